@@ -1,0 +1,36 @@
+"""The course's four data sets. docs/data.md has their dictionaries and credits."""
+
+from pathlib import Path
+
+import pandas as pd
+
+
+def glass() -> pd.DataFrame:
+    """175 fragments of glass: refractive index, eight oxides, and `Type` (1, 2 or 7)."""
+    return _load("glass", categorical=["Type"])
+
+
+def heart() -> pd.DataFrame:
+    """303 patients in Cleveland, six with a gap; `output` is severity, from 0 to 4."""
+    factors = ["sex", "cp", "fbs", "restecg", "exang", "slp", "thal"]
+    patients = _load("heart", categorical=[*factors, "output"])
+    return patients.assign(output=patients["output"].cat.as_ordered())
+
+
+def iris() -> pd.DataFrame:
+    """150 flowers: four lengths in cm, and `Species`."""
+    return _load("iris", categorical=["Species"])
+
+
+def admissions() -> pd.DataFrame:
+    """400 invented applicants: `admit` (0 or 1), `gre`, `gpa` and their college's `rank`."""
+    return _load("admissions", categorical=["rank"])
+
+
+def _load(name: str, categorical: list[str]) -> pd.DataFrame:
+    table = pd.read_csv(Path(__file__).with_name(f"{name}.csv"))
+    for column in categorical:
+        # A gap turns whole-number codes into floats; the levels should still read 3, not 3.0.
+        levels = table[column].dropna().convert_dtypes().drop_duplicates().sort_values()
+        table[column] = pd.Categorical(table[column], categories=levels.tolist())
+    return table
