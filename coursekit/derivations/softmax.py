@@ -1,0 +1,36 @@
+"""From baseline logits to probabilities (lesson 2).
+
+The last axis runs over the categories, so each function takes one row or many.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.derivations.arrays import Array, as_numbers
+from coursekit.errors import CoursekitError
+
+
+def with_baseline(logits: Array) -> Array:
+    """Put the baseline's own logit, log(π_1 / π_1) = 0, in front of the other K - 1."""
+    return np.insert(logits, 0, 0.0, axis=-1)
+
+
+def log_softmax(logits: Array) -> Array:
+    """K log-probabilities from all K logits. A logit of -∞ gives a probability of 0."""
+    # Taking one number from every logit changes no probability, and keeps exp() finite.
+    shifted: Array = logits - logits.max(axis=-1, keepdims=True)
+    # log π_k = η_k - log Σ_j exp(η_j)
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted
+
+
+def softmax_from_logits(logits: ArrayLike) -> Array:
+    """K probabilities, baseline first, from the K - 1 logits η_k = log(π_k / π_1)."""
+    logits = as_numbers(logits, "logits")
+    if (np.isposinf(logits).sum(axis=-1) > 1).any():
+        raise CoursekitError(
+            "Two logits of +inf do not say how their categories share the probability. "
+            "For a separated fit, use fit.probabilities()."
+        )
+    # π_k = exp(η_k) / (1 + exp(η_2) + … + exp(η_K))
+    return np.exp(log_softmax(with_baseline(np.minimum(logits, 1e300))))
