@@ -1,0 +1,29 @@
+"""What the `status` column can say about a file."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """A file has one or more of these, and is `ok` when it has no other."""
+
+    OK = "ok"
+    UNTOUCHED = "untouched"
+    NEEDS_RERUN = "needs rerun"
+    MISSING_ID = "missing ID"
+    DUPLICATE_ID = "duplicate ID"
+    MIXED_IDS = "mixed IDs"
+    STOPPED = "stopped"
+    UNKNOWN_SET = "unknown set"
+    NEWER_FORMAT = "newer format"
+    UNREADABLE = "unreadable"
+    NOT_A_NOTEBOOK = "not a notebook"
+    TOO_LARGE = "too large"
+    IGNORED = "ignored"
+
+
+class Ungradable(Exception):
+    """One file can't be marked. It gets a row that says why, and the batch goes on."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
