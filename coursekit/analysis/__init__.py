@@ -1,0 +1,1 @@
+"""Questions to put to a fitted model: tests, selection, classification and collinearity."""

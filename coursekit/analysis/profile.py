@@ -1,0 +1,48 @@
+"""Profile-likelihood intervals: every value that a likelihood-ratio test would not reject."""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+
+from coursekit.models.cone import too_close_to_call
+from coursekit.models.fit import Fit
+from coursekit.models.profile import Profile
+from coursekit.models.wald import normal_quantile
+from coursekit.progress import progress
+
+
+def profile_intervals(fit: Fit, level: float = 0.95) -> pd.DataFrame:
+    """An interval for each coefficient, which needs no standard error.
+
+    It is one-sided where the estimate is infinite, and the whole line where even the sign is
+    free. A Firth fit's intervals come from its penalised likelihood.
+    """
+    z = normal_quantile(level)
+    table, likelihood = fit.wald(), fit.likelihood(fit.scaling.apply(fit.sample.X))
+    coefficients = zip(
+        fit.contrasts[fit.coefficient_rows], table["estimate"], table["se"], strict=True
+    )
+    bounds = []
+    for c, estimate, se in progress(list(coefficients), "Profiling"):
+        if np.isnan(estimate):
+            bounds.append([-np.inf, np.inf])
+            continue
+        profile = Profile(likelihood, fit.maximum, c, fit.method)
+        unit = float(np.linalg.norm(c))  # about one logit for a standard deviation of the predictor
+        if np.isfinite(estimate):
+            step = min(z * se, 4 * unit)
+            bounds.append([_crossing(profile, z**2, estimate, side * step) for side in (-1, 1)])
+        else:
+            step = np.sign(estimate) * unit * (1 if profile(0.0) > z**2 else -1)
+            bounds.append(sorted([estimate, _crossing(profile, z**2, 0.0, step)]))
+    return table[["estimate"]].join(pd.DataFrame(bounds, table.index, ["lower", "upper"], float))
+
+
+def _crossing(profile: Profile, height: float, start: float, step: float) -> float:
+    """Walk from `start` in growing steps until the profile passes the height, then close in."""
+    starts_above = profile(start) > height
+    for _ in range(100):
+        if (profile(start + step) > height) != starts_above:
+            return brentq(lambda v: profile(v) - height, start, start + step, xtol=1e-9 * abs(step))
+        start, step = start + step, 1.5 * step
+    raise too_close_to_call()

@@ -1,0 +1,66 @@
+"""The smaller models inside a fit: which terms may come or go, and how well the rest would fit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from coursekit.errors import CoursekitError
+from coursekit.models.fit import Fit
+from coursekit.models.maximum import maximise
+from coursekit.models.scaling import learn_scaling
+
+
+class Submodel(NamedTuple):
+    deviance: float
+    n_params: int
+
+
+def check_maximum_likelihood(fit: Fit) -> None:
+    if not isinstance(fit, Fit):
+        raise CoursekitError(
+            f"This needs a model from ck.multinomial, ck.ordinal or ck.logistic, not a "
+            f"{type(fit).__name__}. For two log-likelihoods, use ck.likelihood_ratio_test."
+        )
+    if fit.method != "ml":
+        raise CoursekitError(
+            "A Firth fit does not maximise the likelihood, so its deviance cannot be compared with "
+            'another. Compare the fits with method="ml", which works under separation too.'
+        )
+
+
+def check_has_submodels(fit: Fit) -> None:
+    check_maximum_likelihood(fit)
+    if not fit.sample.design.formula.intercept:
+        raise CoursekitError(
+            "Terms are judged against a model that has an intercept. Take the `0 +` or `- 1` out "
+            "of the formula, or compare two fits with ck.lrt."
+        )
+
+
+def submodel(fit: Fit, terms: Sequence[str]) -> Submodel:
+    """The best fit of just these terms, on the same rows."""
+    sample, design = fit.sample, fit.sample.design
+    if design.spec is not None:  # how an interaction is coded depends on the other terms
+        refit = fit.refit(terms)
+        return Submodel(refit.deviance, refit.n_params)
+    columns = [0, *(column for term in terms for column in design.term_columns[term])]
+    X = sample.X[:, columns]
+    scaling = learn_scaling(X, sample.w, [design.columns[c] for c in columns], intercept=True)
+    top = maximise(fit.likelihood(scaling.apply(X)))
+    return Submodel(abs(2 * top.loglik), len(top.theta))
+
+
+def droppable(fit: Fit, present: Sequence[str]) -> list[str]:
+    """The terms that no interaction in the model contains."""
+    factors = _factors(fit)
+    return [a for a in present if not any(factors[a] < factors[b] for b in present)]
+
+
+def addable(fit: Fit, present: Sequence[str]) -> list[str]:
+    """The absent terms whose main effects are already in."""
+    factors = _factors(fit)
+    absent = [term for term in fit.terms if term not in present]
+    return [a for a in absent if not any(factors[b] < factors[a] for b in absent)]
+
+
+def _factors(fit: Fit) -> dict[str, set[str]]:
+    return dict(zip(fit.terms, map(set, fit.sample.design.formula.terms), strict=True))
