@@ -23,7 +23,9 @@ def bars(ax: Axes, heights: ArrayLike, colours: Sequence[str], decimals: int | N
         ax.text(x, at, style.number(y, decimals), ha="center", va=side, fontsize=11)
 
 
-def points(ax: Axes, x: ArrayLike, y: ArrayLike, codes: ArrayLike, labels: Sequence[str]) -> None:
+def points(
+    ax: Axes, x: ArrayLike, y: ArrayLike, codes: ArrayLike, labels: Sequence[str], size: float = 6
+) -> None:
     """A scatter plot in each category's colour and marker. `codes` are positions in `labels`."""
     looks = zip(labels, style.colours(len(labels)), style.markers(len(labels)), strict=True)
     for k, (label, colour, marker) in enumerate(looks):
@@ -33,6 +35,7 @@ def points(ax: Axes, x: ArrayLike, y: ArrayLike, codes: ArrayLike, labels: Seque
             np.asarray(y)[own],
             marker,
             color=colour,
+            markersize=size,
             markeredgecolor="white",
             markeredgewidth=0.5,
             label=style.plain(label),

@@ -3,17 +3,15 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.special import softmax as _softmax
 
+from coursekit.derivations.softmax import softmax_from_logits
 from coursekit.display import style
 from coursekit.display.style import number
 from coursekit.explorers import triangle
 from coursekit.explorers.controls import Slider
 from coursekit.explorers.frame import Explorer
+from coursekit.explorers.glass_types import COLOURS, NAMES, by_type
 from coursekit.explorers.marks import bars
-
-TYPES = ["1", "2", "7"]
-COLOURS = style.colours(3)
 
 
 def softmax() -> Explorer:
@@ -38,16 +36,14 @@ def backdrop(figure: Figure) -> None:
     logits.set(title="Logits", ylabel="η, log odds against type 1", ylim=(-2.5, 2.5))
     odds.set(title="Odds", ylabel="exp(η)", ylim=(0, 8.2))
     shares.set(title="Probabilities", ylabel="π = odds ÷ total", ylim=(0, 1.1))
-    for ax in (logits, odds, shares):
-        ax.set(xlim=(-0.6, 2.6), xlabel="type")
-        ax.set_xticks(range(3), TYPES)
+    by_type(logits, odds, shares)
     logits.axhline(0, color=style.MUTED, linewidth=1)
-    triangle.outline(corners, [f"type {label}" for label in TYPES])
+    triangle.outline(corners, NAMES)
 
 
 def draw(logits: Axes, odds: Axes, shares: Axes, corners: Axes, eta_2: float, eta_7: float) -> str:
     eta = np.array([0, eta_2, eta_7])
-    pi = _softmax(eta)
+    pi = softmax_from_logits(eta[1:])
     for ax, heights, decimals in [(logits, eta, 1), (odds, np.exp(eta), 2), (shares, pi, 2)]:
         bars(ax, heights, COLOURS, decimals)
     triangle.mark(corners, pi)
