@@ -4,7 +4,10 @@ import sys
 
 import typer
 
+from coursekit.course.command import lab, refresh
 from coursekit.errors import CoursekitError
+from coursekit.exercises.command import exercises
+from coursekit.exercises.grading.command import export, grade
 
 app = typer.Typer(
     help="A course on multiclass logistic regression.",
@@ -12,6 +15,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(lab)
+app.command()(refresh)
+app.command()(exercises)
+app.command()(grade)
+app.command()(export)
 
 
 def main() -> None:

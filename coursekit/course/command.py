@@ -1,0 +1,86 @@
+"""The `lab` and `refresh` commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coursekit.course.shipped import shipped_course
+from coursekit.errors import CoursekitError
+
+
+def lab(
+    folder: Annotated[Path, typer.Argument(help="Where your work is kept.")] = Path(
+        "~/coursekit-work"
+    ),
+    fresh: Annotated[
+        str | None,
+        typer.Option(metavar="LESSON", help="Put a clean copy of a lesson beside yours: --fresh 2"),
+    ] = None,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The first port to try.")] = 8888,
+    browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
+    start: Annotated[bool, typer.Option(help="Start JupyterLab once the copies are made.")] = True,
+) -> None:
+    """Open your own copy of the course in JupyterLab. Your work is never overwritten."""
+    folder = folder.expanduser().resolve()
+    try:
+        first_page = _prepare(folder, fresh)
+    except OSError as error:
+        raise CoursekitError(
+            f"Cannot keep your work in {folder} ({error}). Name another: coursekit lab FOLDER"
+        ) from error
+    if start:
+        from coursekit.course.server import serve
+
+        typer.echo("Starting JupyterLab. To stop it, choose File > Shut Down there.")
+        serve(folder, first_page, port, browser)
+
+
+def _prepare(folder: Path, fresh: str | None) -> Path:
+    """Make the student's copies, and return the notebook to open."""
+    from coursekit.course.copies import FOLDERS, fresh_copies, hand_out
+
+    course = shipped_course()
+    contents = folder / "notebooks" / "00-contents.ipynb"
+    if folder == course and fresh is None:
+        typer.echo("These are the course's sources, not copies: what you save changes the course.")
+        return contents
+    if folder == course or any(folder.is_relative_to(course / name) for name in FOLDERS):
+        raise CoursekitError(f"{folder} holds the course's sources. Name a folder of your own.")
+    for news in hand_out(course, folder):
+        typer.echo(news)
+    typer.echo(f"Your work is kept in {folder}")
+    if fresh is None:
+        return contents
+    copies = fresh_copies(course, folder, fresh)
+    for copy in copies:
+        typer.echo(f"A clean copy is {copy.relative_to(folder)}")
+    return copies[0]
+
+
+def refresh(
+    notebooks: Annotated[
+        list[Path] | None,
+        typer.Argument(help="By default, all of notebooks/ and solutions/ in this folder."),
+    ] = None,
+) -> None:
+    """For maintainers: run notebooks and save their outputs."""
+    from coursekit.course.refresh import refresh_notebook
+
+    paths = notebooks or sorted(
+        path for folder in ("notebooks", "solutions") for path in Path(folder).glob("[!.]*.ipynb")
+    )
+    if not paths:
+        raise CoursekitError(
+            "There are no notebooks in notebooks/ or solutions/ here. "
+            "Change to the course's folder, or name the notebooks."
+        )
+    failures = []
+    for path in paths:
+        try:
+            typer.echo(f"{path}: {'refreshed' if refresh_notebook(path) else 'unchanged'}")
+        except CoursekitError as failure:
+            typer.echo(f"{path}: failed, and left as it was")
+            failures.append(str(failure))
+    if failures:
+        raise CoursekitError("\n".join(failures))

@@ -1,0 +1,53 @@
+"""Run a notebook from top to bottom in a fresh kernel."""
+
+import copy
+import os
+from pathlib import Path
+
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from coursekit.course.kernel import KERNELSPEC, OwnPython
+from coursekit.errors import CoursekitError
+
+CELL_SECONDS = 600
+# Whether a progress bar appears depends on the machine's speed, and outputs must not.
+NO_PROGRESS_BARS = {"TQDM_DISABLE": "1"}
+
+
+def execute(notebook: NotebookNode, path: Path, cell_seconds: int = CELL_SECONDS) -> NotebookNode:
+    """A copy of the notebook with fresh outputs. Nothing is saved.
+
+    It runs in the folder of `path`, which also names it if a cell fails.
+    """
+    started: list[int] = []
+    run = copy.deepcopy(notebook)
+    client = NotebookClient(
+        run,
+        km=AsyncKernelManager(kernel_name=KERNELSPEC["name"], kernel_spec_manager=OwnPython()),
+        timeout=cell_seconds,
+        startup_timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        on_cell_execute=lambda cell, cell_index: started.append(cell_index),
+    )
+    try:
+        client.execute(cwd=str(path.parent), env=os.environ | NO_PROGRESS_BARS, cleanup_kc=True)
+    except CellExecutionError as error:
+        failure = f"raised {error.ename}: {error.evalue}"
+    except CellTimeoutError:
+        failure = f"was still running after {cell_seconds} seconds."
+    except DeadKernelError:
+        failure = "stopped the kernel."
+    else:
+        return run
+    raise CoursekitError(f"{cell_name(path, run, started[-1])} {failure}")
+
+
+def cell_name(path: Path, notebook: NotebookNode, index: int) -> str:
+    """A cell as a person would find it: by file, position (from 1) and first line."""
+    first_line = notebook.cells[index].source.strip().partition("\n")[0]
+    return f"{path.parent.name}/{path.name}, cell {index + 1} (`{first_line[:60]}`)"

@@ -1,0 +1,16 @@
+"""The one kernel that the course runs on."""
+
+from jupyter_client.kernelspec import KernelSpecManager
+
+KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+class OwnPython(KernelSpecManager):
+    """Offers only the Python that coursekit is installed in.
+
+    A `python3` kernel that the user installed earlier would otherwise come first, and lack
+    coursekit. With no folders to search, Jupyter falls back on the running interpreter.
+    """
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []

@@ -1,0 +1,38 @@
+"""JupyterLab, set up for the course."""
+
+import secrets
+from pathlib import Path
+from urllib.parse import quote
+
+from jupyterlab.labapp import LabApp
+
+from coursekit.course.kernel import OwnPython
+
+OFFLINE = {
+    "LabApp.news_url": "None",
+    "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    "LabApp.extension_manager": "readonly",
+}
+
+
+def serve(folder: Path, first_page: Path, port: int, browser: bool) -> None:
+    """Run JupyterLab on a folder until the user stops it."""
+    settings = OFFLINE | {
+        "LabApp.app_settings_dir": Path(__file__).with_name("settings"),
+        "LabApp.default_url": f"/lab/tree/{quote(first_page.relative_to(folder).as_posix())}",
+        # Or the tabs that were open in some other project would be looked for here.
+        "LabApp.workspaces_dir": folder / ".coursekit" / "workspaces",
+        "LabApp.open_browser": browser,
+        "ServerApp.open_browser": browser,
+        "ServerApp.root_dir": folder,
+        "ServerApp.ip": "localhost",
+        "ServerApp.port": port,
+        "ServerApp.allow_root": True,  # the only user that many containers have
+        "ServerApp.kernel_spec_manager_class": f"{OwnPython.__module__}.{OwnPython.__name__}",
+        "Application.log_level": "WARN",
+    }
+    server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
+    identity = server.identity_provider
+    if not identity.auth_enabled:  # switched off in the user's own Jupyter settings
+        identity.token, identity.token_generated = secrets.token_hex(24), True
+    server.start()

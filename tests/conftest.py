@@ -1,0 +1,39 @@
+"""The browser, and a running JupyterLab, for any test that asks."""
+
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser import find_chromium, launch_chromium
+from tests.jupyterlab import PATIENCE, running_lab
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The browser's path. Without one a test is skipped, except in CI, where it fails."""
+    if path := find_chromium():
+        return path
+    reason = "No Chromium or Chrome was found. Install one, or set COURSEKIT_BROWSER to its path."
+    return pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
+# Playwright holds the thread's event loop while it is open, so it lives only for one module.
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context.new_page()
+
+
+@pytest.fixture
+def lab(page, tmp_path):
+    """The real JupyterLab, started by `coursekit lab` on a new folder and open in `page`."""
+    with running_lab(page, tmp_path) as lab:
+        yield lab

@@ -1,0 +1,75 @@
+"""The rules of docs/writing-lessons.md. Each takes a cell, and yields what to mend in it."""
+
+import ast
+import re
+import sys
+
+from coursekit.course.refresh import WIDGET_VIEW
+
+SLIDE_TYPES = ("slide", "fragment", "-", "skip")
+LIBRARIES = {"coursekit", "matplotlib", "numpy", "pandas", "scipy"}
+UNCHECKED = re.compile(r"nbval[-_](skip|ignore)|PYTEST_VALIDATE_IGNORE", re.IGNORECASE)
+FOLDING = re.compile(r"<details>\s*<summary>.+?</summary>\n\n.+?\n\n(> )?</details>", re.DOTALL)
+
+
+def slide_type(cell):
+    return cell.metadata.get("slideshow", {}).get("slide_type")
+
+
+def is_marked_for_slides(cell):
+    if slide_type(cell) not in SLIDE_TYPES:
+        yield f"set metadata.slideshow.slide_type to one of {SLIDE_TYPES}"
+    if slide_type(cell) == "slide":
+        if cell.cell_type != "markdown" or not re.match(r"#{1,3} ", cell.source):
+            yield "a `slide` cell is Markdown that starts with a #, ## or ### heading"
+        notes = cell.metadata.get("notes")
+        if not (isinstance(notes, str) and notes.strip()):
+            yield "put the speaker's notes, a string, in metadata.notes"
+
+
+def has_clean_outputs(cell):
+    if cell.cell_type == "code" and cell.execution_count is None:
+        yield "it is empty or has not been run: delete it, or run `coursekit refresh`"
+    if UNCHECKED.search(cell.source + str(cell.metadata.get("tags"))):
+        yield "nbval must check every cell: seed or round the output instead"
+    for output in cell.get("outputs", []):
+        if output.output_type == "error" or output.get("name") == "stderr":
+            yield "it shows an error or a warning: mend the cause, or catch it and print it"
+        if WIDGET_VIEW in output.get("data", {}):
+            yield "it was saved with a live widget: run `coursekit refresh`"
+
+
+def describes_its_figures(cell):
+    for output in cell.get("outputs", []):
+        shown = output.get("data", {})
+        if "image/png" in shown and shown.get("text/plain", "").startswith("<Figure"):
+            if not cell.metadata.get("alt"):
+                yield "describe its figure in metadata.alt"
+            elif output.metadata.get("image/png", {}).get("alt") != cell.metadata.alt:
+                yield "its figure lacks the text in metadata.alt: run `coursekit refresh`"
+    if cell.cell_type == "markdown" and "![](" in cell.source:
+        yield "describe its image between the square brackets"
+
+
+def has_sound_markdown(cell):
+    if cell.cell_type != "markdown":
+        return
+    if cell.source.count("<details") != len(FOLDING.findall(cell.source)):
+        yield "fold as <details><summary>…</summary>, blank line, text, blank line, </details>"
+    if cell.source.count("$$") % 2:
+        yield "a $$ is not closed"
+    if re.search(r"[\x00-\x09\x0b-\x1f]", cell.source):
+        yield r"it holds a tab or a control character: was \t, \b, \a or \f meant as LaTeX?"
+
+
+def imports_only_the_course_libraries(cell):
+    if cell.cell_type != "code":
+        return
+    modules = set()
+    for node in ast.walk(ast.parse(re.sub(r"(?m)^%.*", "", cell.source))):
+        if isinstance(node, ast.Import):
+            modules |= {alias.name.partition(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            modules.add(node.module.partition(".")[0])
+    for module in sorted(modules - LIBRARIES - sys.stdlib_module_names):
+        yield f"students may not have {module}: show the call as text, and check it in a test"

@@ -1,0 +1,32 @@
+"""The course's notebooks, as the tests see them."""
+
+import shutil
+
+import pytest
+
+from coursekit.course.shipped import shipped_course
+
+ROOT = shipped_course()
+
+
+def notebooks_in(*folders):
+    return [path for folder in folders for path in sorted((ROOT / folder).glob("[!.]*.ipynb"))]
+
+
+def for_each(paths):
+    """Run a test once for each notebook, named so that `-k 02` picks out one lesson."""
+    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.stem}")
+
+
+def scratch_copy(path, folder):
+    """A copy of a notebook among its neighbours, so that running it leaves the sources alone."""
+    return shutil.copytree(path.parent, folder / path.parent.name) / path.name
+
+
+def report(problems):
+    if problems := list(problems):
+        pytest.fail("\n".join(problems), pytrace=False)
+
+
+PAGES = notebooks_in("notebooks")
+LESSONS = [path for path in PAGES if not path.name.startswith("00")]
