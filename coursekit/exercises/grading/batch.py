@@ -1,0 +1,57 @@
+"""Grade every file of a download. Nothing in one file can stop the rest."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from tqdm import tqdm
+
+from coursekit.errors import CoursekitError
+from coursekit.exercises.grading.collect import Upload
+from coursekit.exercises.grading.grades import Grade, flag_duplicates, named, score_answers
+from coursekit.exercises.grading.handin import HandIn, read_hand_in
+from coursekit.exercises.grading.status import Status, Ungradable
+from coursekit.exercises.sets import QuestionSet
+
+Method = Callable[[str, HandIn], Grade]
+
+
+def from_saved(file: str, hand_in: HandIn) -> Grade:
+    """Score the answers saved in the notebook, and flag any work that they don't reflect."""
+    grade = score_answers(file, hand_in.questions, hand_in.saved)
+    advice = "Run all the cells and save the notebook, or have it graded with a rerun."
+    if unrun := hand_in.saved.unrun(hand_in.questions):
+        reason = f"No answer was saved after the last edit to {named(unrun)}. {advice}"
+        grade.leave_open(unrun, Status.NEEDS_RERUN, reason)
+    elif hand_in.unrun_extras and not grade.answered:
+        reason = f"The notebook was edited, but saved without outputs. {advice}"
+        grade.leave_open([q.number for q in grade.marked], Status.NEEDS_RERUN, reason)
+    return grade
+
+
+def grade_all(
+    uploads: Sequence[Upload],
+    sets: Sequence[QuestionSet] = (),
+    method: Method = from_saved,
+    jobs: int = 1,
+) -> list[Grade]:
+    """One grade for each file, in the same order."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        graded = pool.map(lambda upload: _grade(upload, sets, method), uploads)
+        grades = list(tqdm(graded, "Grading", len(uploads), leave=False, unit="file", disable=None))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C is obeyed
+    flag_duplicates(grades)
+    return grades
+
+
+def _grade(upload: Upload, sets: Sequence[QuestionSet], method: Method) -> Grade:
+    try:
+        return method(upload.name, read_hand_in(upload, sets))
+    except Ungradable as refusal:
+        return Grade(upload.name, flags={refusal.status: str(refusal)})
+    except CoursekitError:
+        raise  # The fault is in the lecturer's key or set-up, and would spoil every row.
+    except Exception as error:
+        reason = f"Its answers could not be marked ({type(error).__name__}: {error})"[:300]
+        return Grade(upload.name, flags={Status.UNREADABLE: reason})

@@ -1,0 +1,94 @@
+"""One file's row of the results: its marks, worked out afresh, and anything amiss."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from coursekit.errors import listing
+from coursekit.exercises.grading.status import Status
+from coursekit.exercises.marking import Marked, mark_set
+from coursekit.exercises.saved import Saved
+from coursekit.exercises.sets import QuestionSet
+
+
+@dataclass
+class Grade:
+    """The result for one file. A file that is no hand-in has only flags."""
+
+    file: str
+    student: str = ""
+    questions: QuestionSet | None = None
+    marked: list[Marked] = field(default_factory=list)
+    flags: dict[Status, str] = field(default_factory=dict)
+    """Each with its reason, which the student may read, so it names nobody else."""
+    unknown: set[int] = field(default_factory=set)
+    """Questions with work in them but no answer to mark. They get a gap, not a 0."""
+    errors: list[str] = field(default_factory=list)
+    """What went wrong in a rerun."""
+
+    @property
+    def status(self) -> str:
+        return "; ".join(status for status in Status if status in self.flags) or Status.OK
+
+    @property
+    def answered(self) -> int:
+        """How many questions have an answer of any kind."""
+        return sum(map(attempted, self.marked))
+
+    @property
+    def score(self) -> int | None:
+        """The marks so far, or None where a 0 would mislead."""
+        if not self.marked or (self.unknown and not self.answered):
+            return None
+        return sum(question.score for question in self.marked)
+
+    def mark_for(self, question: Marked) -> int | None:
+        return None if question.number in self.unknown else question.score
+
+    def leave_open(self, numbers: Sequence[int], status: Status, reason: str) -> None:
+        """Flag questions whose work the marks don't reflect."""
+        self.flags[status] = reason
+        self.unknown = {q.number for q in self.marked if q.number in numbers and not attempted(q)}
+        self.flags.pop(Status.NO_ANSWERS, None)
+
+
+def attempted(question: Marked) -> bool:
+    """Whether any part has an answer."""
+    return any(verdict.status != "blank" for verdict in question.verdicts)
+
+
+def named(numbers: Sequence[int]) -> str:
+    """Such as `questions 2 and 5`."""
+    return f"question{'s' * (len(numbers) > 1)} {listing(numbers)}"
+
+
+def score_answers(file: str, questions: QuestionSet, saved: Saved) -> Grade:
+    """Mark recorded answers against this student's numbers."""
+    grade = Grade(file, saved.student, questions, mark_set(questions, saved.student, saved.records))
+    if not grade.answered:
+        grade.flags[Status.NO_ANSWERS] = "No question has been answered and checked."
+    if not saved.student:
+        grade.flags[Status.MISSING_ID] = "The opening cell was not run with a student ID in it."
+    if saved.other_ids:
+        grade.flags[Status.MIXED_IDS] = (
+            "The ID was changed part of the way through. Only the answers that were checked "
+            "under the last one used are marked."
+        )
+    if stale := [question.number for question in grade.marked if question.stale]:
+        grade.flags[Status.OTHER_NUMBERS] = (
+            f"The numbers shown in {named(stale)} were not the ones that this key draws, so the "
+            "marks may be wrong. The set needs grading with the key that was handed out."
+        )
+    return grade
+
+
+def flag_duplicates(grades: Sequence[Grade]) -> None:
+    """Flag every file that shares its ID and set with another. All of them keep their marks."""
+    owners = defaultdict(list)
+    for grade in grades:
+        if grade.student:
+            # Leading zeros don't change a student's numbers, so they don't make a new student.
+            owners[grade.student.lstrip("0"), grade.questions].append(grade)
+    for same in owners.values():
+        for grade in same if len(same) > 1 else ():
+            grade.flags[Status.DUPLICATE_ID] = "Another file for this set has the same ID."

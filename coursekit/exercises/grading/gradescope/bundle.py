@@ -1,0 +1,71 @@
+"""The zip that Gradescope builds an autograder from."""
+
+import json
+import re
+import sys
+from collections.abc import Mapping
+from importlib.metadata import requires, version
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from coursekit.exercises.grading.sandbox import PACKAGE
+from coursekit.exercises.handout import handout_files
+from coursekit.exercises.sets import QuestionSet
+
+SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def gradescope_files(
+    questions: QuestionSet, closed: bool, data: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    """The autograder, and beside it the files to give the students."""
+    handout = {**data, **handout_files(questions, closed)}
+    return {
+        f"{questions.name}-autograder.zip": _zipped(_bundle(questions, closed, data)),
+        **{f"for-students/{name}": content for name, content in handout.items()},
+    }
+
+
+def _bundle(questions: QuestionSet, closed: bool, data: Mapping[str, bytes]) -> dict[str, bytes]:
+    pair = {path.name: path.read_bytes() for path in (questions.key, questions.notebook)}
+    texts = {
+        # Read as text, the scripts lose any carriage returns that a Windows checkout gave them.
+        **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in SCRIPTS},
+        "python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n",
+        "requirements.txt": _requirements(),
+        "settings.json": json.dumps({"key": questions.key.name, "closed": closed}),
+    }
+    return {
+        **{name: text.encode("utf-8") for name, text in texts.items()},
+        **{f"set/{name}": content for name, content in {**data, **pair}.items()},
+        **_package(),
+    }
+
+
+def _package() -> dict[str, bytes]:
+    """This very copy of coursekit, less the course. It is on no index, so it can't be fetched."""
+    names = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.is_file())
+    return {
+        f"coursekit/{name.as_posix()}": (PACKAGE / name).read_bytes()
+        for name in names
+        if not {"__pycache__", "_course"}.intersection(name.parts)
+    }
+
+
+def _requirements() -> str:
+    """What coursekit depends on, at the versions installed here."""
+    needed = (line for line in requires("coursekit") or [] if ";" not in line)
+    names = (re.split(r"[^\w.-]", line)[0] for line in needed)
+    return "".join(f"{name}=={version(name)}\n" for name in names)
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            member = ZipInfo(name)  # It has a fixed date, so the same set gives the same zip.
+            member.create_system = 3  # Unix, whose permissions these are
+            member.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
+            archive.writestr(member, content, ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,75 @@
+"""The files that grading writes: the table, a page for each student, and the class report."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import count
+from statistics import mean, median
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from coursekit.exercises.feedback import blocks_html
+from coursekit.exercises.grading.difficulty import commonest_mistakes, hardest_questions
+from coursekit.exercises.grading.grades import Grade
+from coursekit.exercises.grading.status import Status
+from coursekit.exercises.grading.table import grades_csv
+
+TEMPLATES = Environment(
+    loader=PackageLoader("coursekit.exercises.grading"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters.update(blocks=blocks_html, mean=mean, median=median)
+
+
+def result_files(grades: Sequence[Grade], rerun: bool) -> dict[str, bytes]:
+    """Every file's content, by its name in the results folder."""
+    names = _page_names(grades)
+    feedback = TEMPLATES.get_template("feedback.html")
+    pages = {
+        name: feedback.render(grade=grade)
+        for name, grade in zip(names, grades, strict=True)
+        if name
+    }
+    pages["report.html"] = _report(grades, names, rerun)
+    files = {name: page.encode("utf-8", "replace") for name, page in pages.items()}
+    return files | {"grades.csv": grades_csv(grades).encode("utf-8-sig", "replace")}
+
+
+def _report(grades: Sequence[Grade], pages: Sequence[str], rerun: bool) -> str:
+    sets = []
+    for questions in sorted({g.questions for g in grades if g.questions}, key=lambda q: q.name):
+        answered = [grade for grade in grades if grade.questions is questions and grade.answered]
+        sets.append(
+            {
+                "questions": questions,
+                "scores": [grade.score for grade in answered],
+                "hardest": hardest_questions(answered),
+                "mistakes": commonest_mistakes(answered),
+            }
+        )
+    rows = list(zip(grades, pages, strict=True))
+    flagged = [(grade, page) for grade, page in rows if set(grade.flags) - {Status.IGNORED}]
+    report = TEMPLATES.get_template("report.html")
+    return report.render(sets=sets, rows=rows, flagged=flagged, rerun=rerun)
+
+
+def _page_names(grades: Sequence[Grade]) -> list[str]:
+    """A name that is safe on every system for each hand-in's page; "" for any other file.
+
+    It depends on that hand-in alone, so a late arrival never takes over another's page.
+    """
+    names: list[str] = []
+    for grade in grades:
+        if grade.questions is None:
+            names.append("")
+            continue
+        stem = re.sub(r"[^a-z0-9]+", "-", f"{grade.questions.name} {grade.student}".lower())[:80]
+        tag = sha256(grade.file.encode("utf-8", "replace")).hexdigest()[:6]
+        # A zip can hold two files of one name.
+        choices = (f"feedback/{stem.strip('-')}-{tag}{n or ''}.html" for n in count())
+        names.append(next(name for name in choices if name not in names))
+    return names

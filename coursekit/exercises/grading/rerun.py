@@ -1,0 +1,125 @@
+"""Grade a hand-in by running it again. Only its answers leave the sandbox; the key never enters."""
+
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import cache_from_source, find_spec
+from pathlib import Path
+
+from coursekit.exercises.cells import ASK, CHECK, OPEN, with_student
+from coursekit.exercises.closed import QUESTIONS, closed_questions
+from coursekit.exercises.grading.confined import CellRun, Limits, run_cells
+from coursekit.exercises.grading.grades import Grade, score_answers
+from coursekit.exercises.grading.handin import HandIn, saved_in, set_code
+from coursekit.exercises.grading.sandbox import Sandbox
+from coursekit.exercises.grading.status import Status
+from coursekit.exercises.records import MIME
+from coursekit.exercises.saved import read_saved
+from coursekit.exercises.sets import QuestionSet
+
+PLAIN_ID = re.compile(r"""\bstudent\s*=\s*(["'])[^"'\\]*\1\s*[,)]""")
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """The grading method of `--rerun`."""
+
+    sandbox: Sandbox
+    limits: Limits
+
+    def __post_init__(self) -> None:
+        self.sandbox.require_working()
+        _compile_kernel()
+
+    def __call__(self, file: str, hand_in: HandIn) -> Grade:
+        questions, code = hand_in.questions, runnable(hand_in)
+        prompts = {questions.name + QUESTIONS: _prompts(questions, code)}
+        runs = run_cells(code, prompts, MIME, self.sandbox, self.limits)
+        fresh = saved_in(_notebook(code, runs))
+        if fresh.set_name != questions.name:
+            fresh = saved_in({})
+        grade = score_answers(file, questions, fresh)
+        grade.errors = [
+            f"{_cell_name(source)}: {run.error}"
+            for source, run in zip(code, runs, strict=False)
+            if run.error
+        ]
+        if len(runs) < len(code):
+            left = [int(n) for source in code[len(runs) :] for n in CHECK.findall(source)]
+            reason = f"The rerun passed its limits after {len(runs)} of {len(code)} code cells."
+            grade.leave_open(left, Status.STOPPED, reason)
+        _compare(grade, score_answers(file, questions, hand_in.saved))
+        return grade
+
+
+def runnable(hand_in: HandIn) -> list[str]:
+    """The student's cells, with the set's own put back wherever one is needed and has gone."""
+    given = set_code(hand_in.questions)
+    opening = next(filter(OPEN.search, hand_in.code), None) or with_student(
+        next(filter(OPEN.search, given)), hand_in.saved.student
+    )
+    asks = {number: source for source in given for number in ASK.findall(source)}
+    code: list[str] = []
+    asked: set[str] = set()
+    for source in hand_in.code:
+        if (ASK.search(source) or CHECK.search(source)) and opening not in (*code, source):
+            code.append(opening)
+        asked.update(ASK.findall(source))
+        for number in sorted(set(CHECK.findall(source)) & set(asks) - asked):
+            code.append(asks[number])
+            asked.add(number)
+        if source != opening or opening not in code:
+            code.append(source)
+    return code
+
+
+def _prompts(questions: QuestionSet, code: list[str]) -> str:
+    """This student's numbers, or everyone's if only running the code will tell their ID."""
+    openings = list(filter(OPEN.search, code))
+    if len(openings) == 1 and PLAIN_ID.search(openings[0]):
+        return closed_questions(questions, [read_saved(_notebook(openings, [])).student])
+    return _all_prompts(questions)
+
+
+@cache
+def _all_prompts(questions: QuestionSet) -> str:
+    return closed_questions(questions)
+
+
+def _notebook(code: list[str], runs: list[CellRun]) -> dict[str, object]:
+    cells = []
+    for count, source in enumerate(code):
+        records = runs[count].records if count < len(runs) else []
+        outputs = [{"data": {MIME: record}} for record in records]
+        cells.append(
+            {"cell_type": "code", "source": source, "execution_count": count, "outputs": outputs}
+        )
+    return {"cells": cells}
+
+
+def _cell_name(source: str) -> str:
+    if check := CHECK.search(source):
+        return f"Question {check[1]}"
+    return f"The cell that starts “{source.strip().splitlines()[0][:40]}”"
+
+
+def _compare(grade: Grade, as_saved: Grade) -> None:
+    """A rerun can't mend work done by hand on other numbers, so those flags stay."""
+    for status in (Status.MIXED_IDS, Status.OTHER_NUMBERS):
+        if status in as_saved.flags:
+            grade.flags[status] = as_saved.flags[status]
+    if (as_saved.score or 0) > (grade.score or 0):
+        grade.flags[Status.LOWER_ON_RERUN] = (
+            f"The saved answers earn {as_saved.score}, but the code earns less when it is run "
+            "from top to bottom."
+        )
+
+
+def _compile_kernel() -> None:
+    """The sandbox can't save bytecode, so without this every hand-in would compile it again."""
+    spec = find_spec("nbclient")
+    if spec and spec.origin and not Path(cache_from_source(spec.origin)).exists():
+        imports = "import nbclient, ipykernel.kernelapp"
+        subprocess.run([sys.executable, "-P", "-c", imports], capture_output=True)

@@ -1,0 +1,76 @@
+"""A set as the source of an nbgrader assignment."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+import nbformat
+from nbformat import NotebookNode, v4
+
+from coursekit.exercises.cells import CHECK, answer_number
+from coursekit.exercises.grading.handin import set_code
+from coursekit.exercises.handout import blank_notebook, handout_files
+from coursekit.exercises.problems import Question
+from coursekit.exercises.sets import QuestionSet
+
+# nbgrader takes the value of a test cell as the marks earned.
+OPEN_TEST = """\
+# Your marks for question {number}.
+q{number}.marked.score if q{number}.marked else 0"""
+
+CLOSED_TEST = """\
+# Question {number} is marked here after you hand in.
+### BEGIN HIDDEN TESTS
+from pathlib import Path
+
+from coursekit.exercises.marking import mark_set
+from coursekit.exercises.sets import load_set
+
+mark_set(load_set(Path({key!r})), sheet.student, sheet.records)[{number} - 1].score
+### END HIDDEN TESTS"""
+
+
+def nbgrader_files(
+    questions: QuestionSet, closed: bool, data: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    """The assignment's files, by their names in an nbgrader course's folder."""
+    notebook = blank_notebook(questions)
+    notebook.cells = [new for cell in notebook.cells for new in _cells(cell, questions, closed)]
+    source = {questions.notebook.name: nbformat.writes(notebook).encode("utf-8")}
+    files = {**data, **handout_files(questions, closed), **source}
+    return {f"source/{questions.name}/{name}": content for name, content in files.items()}
+
+
+def _cells(cell: NotebookNode, questions: QuestionSet, closed: bool) -> Iterator[NotebookNode]:
+    if "ask" in cell.metadata.get("tags", []):
+        cell.metadata["nbgrader"] = _role(cell.id, locked=True)
+    yield cell
+    if number := answer_number(cell):
+        question = questions.questions[number - 1]
+        blanks, check, call = cell.source.rpartition(f"q{number}.check(")
+        solution = _solution(questions, question)
+        cell.source = f"{blanks}### BEGIN SOLUTION\n{solution}\n### END SOLUTION\n\n{check}{call}"
+        cell.metadata["nbgrader"] = _role(f"q{number}-answer", solution=True)
+        code = (CLOSED_TEST if closed else OPEN_TEST).format(number=number, key=str(questions.key))
+        role = _role(f"q{number}", grade=True, locked=True) | {"points": question.marks}
+        yield v4.new_code_cell(code, id=f"test-{number}", metadata={"nbgrader": role})
+
+
+def _role(name: str, **role: bool) -> dict[str, object]:
+    plain = {"grade": False, "solution": False, "locked": False, "task": False}
+    return {"schema_version": 3, "grade_id": name, **plain, **role}
+
+
+def _solution(questions: QuestionSet, question: Question) -> str:
+    """The solved cell up to its check, with each answer under the name that the blank uses."""
+    for code in set_code(questions):
+        if (check := CHECK.search(code)) and int(check[1]) == question.number:
+            statement = ast.parse(code[check.start() :]).body[0]
+            call = next(node for node in ast.walk(statement) if isinstance(node, ast.Call))
+            names = [part.name for part in question.variant(0).parts]
+            given = [
+                *zip(names, call.args, strict=False),
+                *((k.arg, k.value) for k in call.keywords),
+            ]
+            renamed = [f"{name} = {text}" for name, v in given if (text := ast.unparse(v)) != name]
+            return "\n".join([code[: check.start()].rstrip(), *renamed]).strip()
+    return ""
