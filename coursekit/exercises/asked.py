@@ -1,0 +1,109 @@
+"""One question in a student's notebook: its numbers, its check and its hints."""
+
+from typing import TYPE_CHECKING
+
+from coursekit.errors import CoursekitError, listing, suggestion
+from coursekit.exercises import feedback
+from coursekit.exercises.answers import as_given
+from coursekit.exercises.marking import Marked, mark
+from coursekit.exercises.panels import Message
+from coursekit.exercises.prompts import LETTERS
+from coursekit.exercises.records import recorded
+
+if TYPE_CHECKING:
+    from coursekit.exercises.sheet import Sheet
+
+NO_ID = (
+    "You have given no ID, so these are practice numbers. Before you start work that you will "
+    'hand in, type your ID between the quotes of `student=""` and run that cell again.'
+)
+CLOSED = "This set is closed: it records your answers, and gives no verdicts, hints or solutions."
+
+
+class Asked:
+    """One question. Its numbers are attributes, such as `q1.logits`."""
+
+    def __init__(self, sheet: "Sheet", number: int) -> None:
+        self._sheet, self._number = sheet, number
+        self._prompt = sheet.prompts[number - 1]
+        self._problem = sheet.problems[number - 1] if sheet.problems else None
+        self._hints_seen = 0
+        self.marked: Marked | None = None
+
+    def __getattr__(self, name: str) -> object:
+        given = {} if name.startswith("_") else self._prompt.given
+        if name not in given:
+            others = suggestion(name, [*given, "check", "hint", "solution"])
+            raise AttributeError(f"This question has no {name!r}. {others}")
+        return as_given(given[name])
+
+    def __dir__(self) -> list[str]:
+        return [*self._prompt.given, "check", "hint", "solution"]
+
+    def __repr__(self) -> str:
+        return f"Question {self._number}: {self._prompt.title}"
+
+    def check(self, *in_order: object, **by_name: object) -> None:
+        """Judge your answers, and record them in this cell's output."""
+        sheet, number = self._sheet, self._number
+        if sheet.superseded:
+            self._say(
+                "Nothing was recorded: these numbers belong to the ID that you had before. "
+                f"Run `q{number} = sheet.ask({number})` again, and work with the new ones."
+            )
+            return
+        names = [slot.name for slot in self._prompt.slots]
+        values = dict(zip(names, in_order, strict=False)) | by_name
+        record = recorded(sheet.name, sheet.student, number, self._prompt, values)
+        sheet.records[number] = record
+        footer = [] if sheet.student or record.blank else [NO_ID]
+        if set(by_name) - set(names) or len(in_order) > len(names):
+            footer.append(f"Some of that was ignored: this question takes only {listing(names)}.")
+        if self._problem is None:
+            feedback.receipt_message(record, *footer, sheet.standing()).show()
+            return
+        marked = self.marked = sheet.marks[number] = mark(number, self._problem, record)
+        solved = marked.score == marked.out_of
+        offer, method = ("the working", "solution") if solved else ("a hint", "hint")
+        footer.append(
+            f"{marked.score} of {marked.out_of} for this question. {sheet.standing()} "
+            f"For {offer}, run `q{number}.{method}()` in a new cell."
+        )
+        feedback.verdicts_message(marked, record, *footer).show()
+
+    def hint(self) -> None:
+        """Show one more hint; after the last, the worked solution."""
+        if self._problem is None or self._hints_seen == len(self._problem.hints):
+            self.solution()
+            return
+        self._hints_seen += 1
+        hints = self._problem.hints
+        seen = [f"{n}. {hint}" for n, hint in enumerate(hints[: self._hints_seen], start=1)]
+        following = "another hint" if self._hints_seen < len(hints) else "the worked solution"
+        lead = f"Hint {self._hints_seen} of {len(hints)}"
+        self._say(*seen, f"Run `q{self._number}.hint()` again for {following}.", lead=lead)
+
+    def solution(self) -> None:
+        """Show the working with your numbers, once you have full marks or have seen the hints."""
+        solved = self.marked is not None and self.marked.score == self.marked.out_of
+        if self._problem is None:
+            self._say(CLOSED)
+        elif solved or self._hints_seen == len(self._problem.hints):
+            Message(feedback.note(*self._problem.working, lead="Worked solution")).show()
+        else:
+            self._say(f"Try the hints first: run `q{self._number}.hint()`.")
+
+    def letter(self, words: str) -> str:
+        """The letter of the option with these words in it: for solutions that suit any ID."""
+        letters = [
+            letter
+            for slot in self._prompt.slots
+            for letter, option in zip(LETTERS, slot.options, strict=False)
+            if words in option
+        ]
+        if len(letters) != 1:
+            raise CoursekitError(f"{words!r} is in {len(letters)} options. It must be in just one.")
+        return letters[0]
+
+    def _say(self, *lines: str, lead: str = "") -> None:
+        Message(feedback.note(*lines, lead=lead)).show()

@@ -1,0 +1,34 @@
+"""The `exercises` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coursekit.errors import CoursekitError
+
+
+def exercises(
+    solutions: Annotated[
+        Path, typer.Argument(exists=True, help="A solved notebook, or a folder of them.")
+    ] = Path("solutions"),
+    out: Annotated[Path, typer.Option(help="Where the students' copies go.")] = Path("exercises"),
+    closed: Annotated[
+        bool, typer.Option("--closed", help="Record answers, with no verdicts, hints or solutions.")
+    ] = False,
+) -> None:
+    """Make the students' blank copies of solved exercise sets."""
+    from coursekit.exercises.handout import write_handouts
+    from coursekit.exercises.sets import KEY, load_set
+
+    sources = sorted(solutions.glob(f"[!.]*{KEY}")) if solutions.is_dir() else [solutions]
+    if not sources:
+        raise CoursekitError(f"{solutions} has no sets. Each is NAME.ipynb with NAME{KEY}.")
+    try:
+        written = write_handouts([load_set(source) for source in sources], out, closed)
+    except OSError as error:
+        raise CoursekitError(f"Cannot write to {out} ({error}). Choose another --out.") from error
+    for path in written:
+        typer.echo(path)
+    if any(path.name.endswith(KEY) for path in written):
+        typer.echo("The key gives the feedback, and students can read it. For a test: --closed.")

@@ -1,0 +1,101 @@
+"""The words that a student reads: questions, verdicts, hints and progress."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from coursekit.exercises.answers import Json, in_brief
+from coursekit.exercises.marking import Marked, Verdict
+from coursekit.exercises.panels import BAD, GOOD, NOTE, PLAIN, Message, Panel, Printout, Prose
+from coursekit.exercises.prompts import LETTERS, Block, Prompt, Slot, as_block
+from coursekit.exercises.records import Record
+from coursekit.page import Page, Table
+
+SIGNS = {
+    "right": ("✓", GOOD),
+    "followed": ("✓", GOOD),
+    "wrong": ("✗", BAD),
+    "unreadable": ("?", BAD),
+    "blank": ("○", PLAIN),
+}
+
+
+def note(*blocks: str | pd.DataFrame, lead: str = "") -> Page:
+    """Something to read that is no verdict, such as a hint."""
+    heading = [Prose("", lead)] if lead else []
+    return Page(Panel(NOTE, Page(*heading, *_blocks(blocks))))
+
+
+def prompt_page(number: int, prompt: Prompt) -> Page:
+    """A question with the student's numbers, and the list of what to hand in."""
+    names = ", ".join(f"`q{number}.{name}`" for name in prompt.given)
+    in_code = [Prose(f"In code: {names}.")] if names else []
+    slots = (Panel(PLAIN, Page(*_slot(slot))) for slot in prompt.slots)
+    return Page(*_blocks(prompt.shown), *in_code, *slots)
+
+
+def verdicts_message(marked: Marked, record: Record, *footer: str) -> Message:
+    """The outcome of a check."""
+    return Message(Page(*map(_verdict, marked.verdicts), *map(Prose, footer)), record)
+
+
+def receipt_message(record: Record, *footer: str) -> Message:
+    """What a check of a closed set shows: only what was recorded."""
+    lines = (Prose(_received(answer), f"{name}:") for name, answer in record.answers.items())
+    return Message(Page(Panel(NOTE, Page(*lines)), *map(Prose, footer)), record)
+
+
+def progress_page(
+    prompts: Sequence[Prompt], records: Mapping[int, Record], marks: Mapping[int, Marked]
+) -> Page:
+    """A row for each question: how much is answered and, in an open set, the marks so far."""
+    rows = []
+    for number, prompt in enumerate(prompts, start=1):
+        answers = records[number].answers.values() if number in records else ()
+        answered = f"{sum(answer is not None for answer in answers)} of {len(prompt.slots)}"
+        out_of = sum(slot.marks for slot in prompt.slots)
+        score = f"{marks[number].score if number in marks else '–'} of {out_of}"
+        done = "✓" if number in marks and marks[number].score == out_of else ""
+        rows.append([f"{number}. {prompt.title}", answered, score, done])
+    return Page(Table(["Question", "Parts answered", "Marks", ""], rows))
+
+
+def verdicts_html(marked: Marked) -> str:
+    """A question's verdicts, for a page outside the notebook."""
+    return Page(*map(_verdict, marked.verdicts)).html()
+
+
+def blocks_html(blocks: Sequence[Block | pd.DataFrame]) -> str:
+    """A problem's numbers or its working, for a page outside the notebook."""
+    return Page(*_blocks(blocks)).html()
+
+
+def _blocks(blocks: Sequence[Block | pd.DataFrame]) -> Iterator[Prose | Printout | Table]:
+    for block in map(as_block, blocks):
+        if isinstance(block, str):
+            yield Printout(block) if "\n" in block else Prose(block)
+        else:
+            yield Table(block[0], block[1:])
+
+
+def _slot(slot: Slot) -> Iterator[Prose]:
+    form = "one letter, in quotes" if slot.options else slot.precision
+    worth = f"{slot.marks} mark{'s' * (slot.marks != 1)}"
+    yield Prose(f"{slot.asks} [{', '.join(filter(None, [form, worth]))}]", f"{slot.name}:")
+    for letter, option in zip(LETTERS, slot.options, strict=False):
+        yield Prose(option, f"({letter})")
+
+
+def _verdict(verdict: Verdict) -> Panel:
+    sign, colour = SIGNS[verdict.status]
+    return Panel(colour, Page(Prose(verdict.message, f"{sign} {verdict.part}:")))
+
+
+def _received(answer: Json) -> str:
+    if answer is None:
+        return "Not answered yet."
+    results = answer.get("results", [answer]) if isinstance(answer, dict) else []
+    for result in results if isinstance(results, list) else []:
+        if isinstance(result, dict) and "unusable" in result:
+            return f"This cannot be marked. {result['unusable']}"
+    return f"Recorded {in_brief(answer)}."

@@ -1,0 +1,41 @@
+"""Known mistakes, by subject. Sets share them, so that a class report can count them."""
+
+import re
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A way to go wrong: its title for the lecturer, and the advice that the student reads."""
+
+    title: str
+    advice: str
+
+    @property
+    def name(self) -> str:
+        """The title as a slug."""
+        return "-".join(re.findall(r"\w+", self.title.lower()))
+
+    def saying(self, advice: str) -> "Mistake":
+        """The same mistake, with advice that fits one question."""
+        return replace(self, advice=advice)
+
+
+# Looked for in every answer, after the question's own mistakes.
+PERCENTAGE = Mistake("A percentage for a proportion", "That is a percentage. Divide it by 100.")
+WRONG_ORDER = Mistake(
+    "Right numbers in the wrong order",
+    "The numbers are right, but not in the order that the question asks for.",
+)
+WRONG_SIGN = Mistake(
+    "The sign reversed", "The size is right, but the sign is not. Check what you took from what."
+)
+ROUNDED_EARLY = Mistake(
+    "Close, but not close enough",
+    "That is close. If you rounded on the way, keep more digits and round only at the end.",
+)
+OVERFLOW = Mistake(
+    "A function that overflows",
+    "It works on ordinary inputs, but not on extreme ones. A float cannot hold exp(710) or "
+    "anything larger, and rounds exp(−746) to 0: rearrange the formula so that it needs neither.",
+)

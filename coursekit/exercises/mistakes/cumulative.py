@@ -1,0 +1,33 @@
+"""Mistakes with cumulative logits."""
+
+from coursekit.exercises.mistakes import Mistake
+
+CUMULATIVE_FOR_CATEGORY = Mistake(
+    "A cumulative probability for a category's",
+    "Those are cumulative: P(Y ≤ j). A category's own probability is P(Y ≤ j) − P(Y ≤ j − 1).",
+)
+CATEGORY_FOR_CUMULATIVE = Mistake(
+    "A category's probability for a cumulative one",
+    "You used each category on its own. P(Y ≤ j) takes in category j and all those below it.",
+)
+OTHER_CONVENTION = Mistake(
+    "An ordinal slope read in the other convention",
+    "You added xβ. In this model logit P(Y ≤ j) = αⱼ − xβ, so it is subtracted.",
+)
+UPPER_TAIL = Mistake(
+    "P(Y > j) for P(Y ≤ j)", "That is for Y > j. The cumulative probability is for Y ≤ j."
+)
+BOUNDARY_OFF_BY_ONE = Mistake(
+    "The neighbouring cutpoint used",
+    "You are one cutpoint out. Check on which side of the cut the category itself falls.",
+)
+LOGITS_SUBTRACTED = Mistake(
+    "Logits subtracted before the sigmoid",
+    "You subtracted the logits and then took the sigmoid. Turn each into a probability first, and "
+    "subtract those.",
+)
+ODDS_FOR_ODDS_RATIO = Mistake(
+    "Odds called an odds ratio",
+    "P(Y ≤ j) / P(Y > j) is an odds, for one kind of patient. An odds ratio compares the odds of "
+    "two kinds.",
+)

@@ -1,0 +1,112 @@
+"""Mistakes with odds, logits and softmax, and in reading their coefficients."""
+
+from coursekit.exercises.mistakes import Mistake
+
+ODDS_FOR_PROBABILITY = Mistake(
+    "Odds taken for a probability",
+    "Those are odds, not a probability. A probability is odds / (1 + odds).",
+)
+PROBABILITY_FOR_ODDS = Mistake(
+    "A probability taken for odds",
+    "That is a probability. Odds set the event against its opposite, not against the total: "
+    "π / (1 − π).",
+)
+ODDS_UPSIDE_DOWN = Mistake(
+    "Odds upside down",
+    "That is upside down. The category that the question asks about goes on top.",
+)
+OTHER_EVENT = Mistake(
+    "The probability of the opposite event",
+    "That is the probability that it does not happen. The sigmoid is 1 / (1 + exp(−z)), with a "
+    "minus sign.",
+)
+LOG_BASE_TEN = Mistake(
+    "Logarithms to base 10",
+    "That is a logarithm to base 10. Here log is always the natural one: `np.log`, or ln on a "
+    "calculator.",
+)
+NOT_EXPONENTIATED = Mistake(
+    "Left on the log scale", "That is still on the log scale. Take exp of it."
+)
+INTERCEPT_LEFT_OUT = Mistake("The intercept left out", "The intercept is missing from your sum.")
+DUMMY_TIMES_LEVEL = Mistake(
+    "A dummy multiplied by its level's code",
+    "You multiplied a level's coefficient by the level's number. A dummy is 1 or 0, so its "
+    "coefficient is added once, as it stands.",
+)
+RISK_RATIO = Mistake(
+    "A ratio of probabilities for an odds ratio",
+    "That is a ratio of two probabilities. An odds ratio divides one odds by another.",
+)
+PROBABILITY_MULTIPLIED = Mistake(
+    "exp(β) applied to a probability",
+    "exp(β) multiplies the odds, not the probability. Go to odds, multiply, and come back.",
+)
+RATIO_SCALED = Mistake(
+    "An odds ratio scaled, not raised to a power",
+    "You multiplied exp(β) by the size of the change. The change goes inside: exp(change × β).",
+)
+ONE_UNIT = Mistake(
+    "One unit, not the change asked for",
+    "That is for a change of one whole unit. Multiply β by the change in the question first.",
+)
+BASELINE_LEFT_OUT = Mistake(
+    "The baseline's 1 left out of the denominator",
+    "Your denominator has no 1 in it. The baseline has odds exp(0) = 1 against itself, and takes "
+    "its share like any other category.",
+)
+SEPARATE_SIGMOIDS = Mistake(
+    "Each logit through its own sigmoid",
+    "You put each logit through its own sigmoid. That gives a category's chance if it and the "
+    "baseline were the only two. All the categories must share one denominator.",
+)
+ONE_AGAINST_REST = Mistake(
+    "Against the rest, not against the baseline",
+    "You set each category against all the others. A baseline logit sets it against the baseline "
+    "alone: log(πₖ / π₁).",
+)
+BASELINE_CANNOT_WIN = Mistake(
+    "The baseline overlooked in classifying",
+    "That category has the largest of the logits listed, but the baseline competes too, with a "
+    "logit of 0.",
+)
+SLOPE_AS_TREND = Mistake(
+    "A slope's sign taken for the probability's trend",
+    "A slope says only how a category fares against the baseline. It can gain on the baseline "
+    "while it loses faster to a third category.",
+)
+BASELINE_MATTERS = Mistake(
+    "The baseline thought to change the fit",
+    "The baseline only decides how the model is written down. Every choice gives the same "
+    "probabilities, and so the same predictions and likelihood.",
+)
+PAIR_REVERSED = Mistake(
+    "A pair's logit the wrong way round",
+    "That is the logit of the same pair, the other way round. log(πa / πb) is a's logit minus b's.",
+)
+BASELINE_UNCHANGED = Mistake(
+    "The old baseline kept",
+    "That is still measured against the old baseline. Subtract the new baseline's coefficients.",
+)
+ONE_STANDARD_ERROR = Mistake(
+    "An interval of one standard error",
+    "That reaches only one standard error each way. A 95% interval reaches 1.96 of them.",
+)
+INTERVAL_AFTER_EXP = Mistake(
+    "An interval built after exponentiating",
+    "The standard error belongs to β, not to exp(β). Build the interval for β, and then take exp "
+    "of both ends.",
+)
+COVARIANCE_LEFT_OUT = Mistake(
+    "The covariance left out of a difference",
+    "The two estimates come from the same rows, so they are correlated. The variance of their "
+    "difference is Var + Var − 2 Cov.",
+)
+ALL_ROWS = Mistake(
+    "Fitted to all the rows",
+    "That comes from the whole table. Drop the rows that the question lists, and fit again.",
+)
+TRUE_COUNTS = Mistake(
+    "True categories counted, not predicted ones",
+    "Those are the counts of the true categories. The question asks what the model predicts.",
+)

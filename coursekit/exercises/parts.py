@@ -1,0 +1,154 @@
+"""The parts of a question that have a value for an answer: numbers, and labels."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coursekit.errors import listing
+from coursekit.exercises import mistakes as common
+from coursekit.exercises.answers import Array, Json, Unusable, as_array, label_text, unlabelled
+from coursekit.exercises.mistakes import Mistake
+from coursekit.exercises.prompts import Slot
+
+Values = Mapping[str, object]
+
+
+@dataclass
+class Part(ABC):
+    """One thing to hand in.
+
+    The answer, and what each mistake would give, may be a function whose arguments are named
+    after earlier parts. It is then also worked out from the student's own earlier answers.
+    """
+
+    name: str
+    asks: str
+    answer: object
+    _: KW_ONLY
+    marks: int = 1
+    mistakes: Mapping[Mistake, object] = field(default_factory=dict)
+    also: object = None  # A second right answer, such as the one from unrounded coefficients.
+
+    @abstractmethod
+    def read(self, saved: Json, right: object) -> object:
+        """The student's value, in the form of the right one. Raises Unusable."""
+
+    @abstractmethod
+    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
+        """Whether a value counts as the target, with `slack` times the usual tolerance."""
+
+    def slot(self) -> Slot:
+        """What the student may know about this part."""
+        return Slot(self.name, self.asks, self.marks)
+
+    def worked(self, formula: object, earlier: Values) -> object:
+        """The answer or a mistake, worked out from these answers to the earlier parts."""
+        if not callable(formula):
+            return formula
+        with np.errstate(all="ignore"):
+            return formula(*(earlier[name] for name in inspect.signature(formula).parameters))
+
+    def slips(self, earlier: Values) -> Iterator[tuple[Mistake, object]]:
+        """Each known mistake, with the answer that it leads to."""
+        for mistake, formula in self.mistakes.items():
+            yield mistake, self.worked(formula, earlier)
+
+    def fault(self, value: object, right: object) -> Mistake | str:
+        """What to say about a wrong answer that none of the known mistakes explains."""
+        return "That is not it."
+
+
+@dataclass(kw_only=True)
+class Number(Part):
+    """A number, a list of them or a table."""
+
+    places: int = 3  # Decimal places asked for; 0 for a count, which must be exact.
+    digits: int | None = None  # Significant figures instead, for a p-value.
+    within: float | None = None  # A tolerance other than 2 in the last place.
+    labels: Sequence[object] = ()  # Of the entries, or of a table's rows.
+    columns: Sequence[object] = ()
+
+    def slot(self) -> Slot:
+        decimals = f"{self.places} decimal{'s' * (self.places > 1)}" if self.places else ""
+        precision = f"{self.digits} significant figures" if self.digits else decimals
+        return Slot(self.name, self.asks, self.marks, precision=precision)
+
+    def worked(self, formula: object, earlier: Values) -> object:
+        return np.asarray(super().worked(formula, earlier), dtype=float)[()]
+
+    def read(self, saved: Json, right: object) -> object:
+        value, shape = as_array(saved, self.labels, self.columns), _array(right).shape
+        if value.shape != _array(right).squeeze().shape:
+            raise Unusable(f"This needs {shape_text(shape)}; you gave {shape_text(value.shape)}.")
+        if np.isnan(value).any():
+            raise Unusable(
+                "That holds NaN, “not a number”. Look for 0/0, the log of a negative number, "
+                "or a missing value."
+            )
+        return value.reshape(shape)[()]
+
+    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
+        alike = np.size(_array(value)) == np.size(_array(target))
+        return alike and bool(self._close(value, target, slack).all())
+
+    def fault(self, value: object, right: object) -> Mistake | str:
+        given, wanted = _array(value), _array(right)
+        if self.agrees(-given, wanted):
+            return common.WRONG_SIGN
+        if given.ndim == 1 and self.agrees(np.sort(given), np.sort(wanted)):
+            return common.WRONG_ORDER
+        if (wanted <= 1).all() and (given > 1).any() and self.agrees(given / 100, wanted):
+            return common.PERCENTAGE
+        if self.places and self.agrees(given, wanted, slack=3):
+            return common.ROUNDED_EARLY
+        close = self._close(given, wanted, 1)
+        if given.ndim == 1 and close.any():
+            off = [int(position) for position in np.flatnonzero(~close)]
+            if self.labels:
+                return f"Partly right. Look again at {listing(self.labels[i] for i in off)}."
+            return f"Partly right. Look again at entry {listing(i + 1 for i in off)}."
+        return super().fault(value, right)
+
+    def _close(self, value: object, target: object, slack: float) -> NDArray[np.bool_]:
+        absolute = self.within or (2 * 10.0**-self.places if self.places else 1e-6)
+        relative = 1e-7  # A record keeps eight figures.
+        if self.digits:
+            absolute, relative = 0, 6 * 10.0**-self.digits
+        given = _array(value).reshape(_array(target).shape)
+        return np.isclose(given, _array(target), rtol=slack * relative, atol=slack * absolute)
+
+
+@dataclass(kw_only=True)
+class Label(Part):
+    """One of a few names, such as a category or a predictor."""
+
+    among: Sequence[object]
+
+    def read(self, saved: Json, right: object) -> object:
+        value = unlabelled(saved)
+        while isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        text = label_text(value)
+        for spelling in (text, text.rpartition(" ")[2]):  # "type 2" will do for 2.
+            for label in self.among:
+                if label_text(label) == spelling:
+                    return label
+        raise Unusable(f"Give just one of {listing(self.among, most=20)}.")
+
+    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
+        return label_text(value) == label_text(target)
+
+
+def shape_text(shape: tuple[int, ...]) -> str:
+    """An array's shape in words."""
+    if len(shape) > 1:
+        return f"a {' × '.join(map(str, shape))} table"
+    return f"{shape[0]} numbers" if shape else "one number"
+
+
+def _array(value: object) -> Array:
+    return np.asarray(value, dtype=float)

@@ -1,0 +1,127 @@
+"""What holds for every set of the course, in every variant."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from coursekit.course.files import read_notebook
+from coursekit.course.shipped import shipped_course
+from coursekit.exercises import Choice, Function, Number
+from coursekit.exercises.cells import OPEN, answer_number, code_of, with_student
+from coursekit.exercises.draw import VARIANTS
+from coursekit.exercises.handout import blank_notebook, handout_files
+from coursekit.exercises.marking import mark_set
+from coursekit.exercises.prompts import digest
+from coursekit.exercises.saved import read_saved
+from coursekit.exercises.sets import load_set, shipped_sets
+from tests.exercises.helpers import tagged, verdicts
+
+PINS = Path(__file__).with_name("pins")
+
+
+@pytest.fixture(params=shipped_sets())
+def questions(request):
+    return load_set(request.param)
+
+
+def by_hand(problem):
+    """The answers of a student who rounds each as asked, and carries the rounded one forward."""
+    answers = {}
+    for part in problem.parts:
+        value = part.worked(part.answer, answers)
+        if isinstance(part, Number) and part.digits:
+            value = np.vectorize(lambda x, p=part: float(f"{x:.{p.digits}g}"))(value)[()]
+        elif isinstance(part, Number):
+            value = np.round(value, part.places)
+        answers[part.name] = value
+    return answers
+
+
+def assert_fair(problem):
+    for answers in (problem.answers, by_hand(problem)):
+        assert {v.status for v in verdicts(problem, **answers).values()} == {"right"}
+    for name, mistake, value in problem.mistaken():
+        verdict = verdicts(problem, **{name: value})[name]
+        assert (verdict.score, verdict.mistake) == (0, mistake), (name, verdict.message)
+    words = " ".join(str(block) for block in [*problem.prompt.shown, *problem.working])
+    assert not re.search(r"\bnan\b|np\.(float|int)64|\d\.\d{9}", words), words
+
+
+def fingerprint(problem):
+    letters = [problem.answers[p.name] for p in problem.parts if isinstance(p, Choice)]
+    return problem.prompt.numbers + "".join(letters)
+
+
+def test_every_variant_is_fair_and_is_the_one_that_was_released(questions):
+    # One test, so that each variant is drawn only once however the tests are shared out.
+    drawn = []
+    for question in questions.questions:
+        problems = [question.variant(variant) for variant in range(VARIANTS)]
+        for problem in problems:
+            assert_fair(problem)
+        assert len({repr(problem.prompt) for problem in problems}) >= 20, question.seed
+        drawn.append(f"{question.seed} {digest(' '.join(map(fingerprint, problems)))}")
+    pins = PINS / f"{questions.name}.txt"
+    pinned = pins.read_text(encoding="utf-8").splitlines() if pins.exists() else []
+    # A new question's line is added to the file. An old line must never change.
+    assert drawn == pinned, "\n".join([f"These are not the numbers in {pins.name}:", *drawn])
+
+
+def test_each_question_has_hints_working_and_explanations(questions):
+    for question in questions.questions:
+        problem = question.variant(0)
+        assert len(problem.hints) >= 2 and problem.working, question.seed
+        for part in problem.parts:
+            if isinstance(part, Choice):
+                assert len(set(part.wrong.values())) == len(part.wrong) >= 2, question.seed
+                assert part.answer not in part.wrong
+            if isinstance(part, Function):
+                assert len(part.trials) >= 2 and part.extremes, question.seed
+
+
+@pytest.mark.parametrize("student", ["", "ab1234", "20260042", "zoë", "s-77"])
+def test_each_solution_earns_full_marks_on_its_own(questions, student):
+    solved = read_notebook(questions.notebook).cells
+    (opening,) = (cell.source for cell in solved if OPEN.search(code_of(cell)))
+    solutions = {answer_number(cell): cell.source for cell in solved}
+    start = {}
+    exec(with_student(opening, student), start)
+    for number, ask in enumerate(tagged(blank_notebook(questions), "ask"), start=1):
+        names = dict(start)
+        exec(f"{ask.source}\n{solutions[number]}", names)
+        marked = names[f"q{number}"].marked
+        assert {verdict.status for verdict in marked.verdicts} == {"right"}, marked
+
+
+def test_the_saved_solutions_grade_to_full_marks(questions):
+    saved = read_saved(read_notebook(questions.notebook))
+    marks = mark_set(questions, saved.student, saved.records)
+    assert sum(marked.score for marked in marks) == questions.out_of
+    assert not any(marked.stale for marked in marks)
+
+
+def test_the_blank_set_runs_and_earns_nothing(questions):
+    names = {}
+    for cell in blank_notebook(questions).cells:
+        exec(code_of(cell), names)
+    marks = names["sheet"].marks
+    assert len(marks) == len(questions.questions)
+    assert {verdict.status for marked in marks.values() for verdict in marked.verdicts} == {"blank"}
+
+
+def test_the_exercises_have_not_drifted_from_the_solutions(questions):
+    ((name, made),) = handout_files(questions, closed=False).items()
+    committed = (shipped_course() / "exercises" / name).read_text(encoding="utf-8")
+    assert committed == made.decode("utf-8"), "Run `coursekit exercises`."
+
+
+def test_the_exercises_hold_no_answer(questions):
+    blank = read_notebook(shipped_course() / "exercises" / questions.notebook.name)
+    text = "\n".join(cell.source for cell in blank.cells)
+    assert not re.search(r"\*\*Why|\.letter\(|\.solution\(", text)
+    assert not any(cell.get("outputs") for cell in blank.cells)
+    for cell in tagged(blank, "answer"):
+        work = cell.source.partition(f"q{answer_number(cell)}.check(")[0]
+        assert re.fullmatch(r"(\w+ = \.\.\.|def \w+\([\w, ]*\):|return \.\.\.|\s)+", work)
