@@ -51,7 +51,7 @@ def write_handouts(sets: list[QuestionSet], out: Path, closed: bool) -> list[Pat
         notebook = out / questions.notebook.name
         if other.exists():
             problem = f"{other} is there, from {'an open' if closed else 'a closed'} copy"
-        elif notebook.exists() and _holds_work(notebook):
+        elif notebook.exists() and holds_work(notebook):
             problem = f"{notebook} has work in it"
         else:
             continue
@@ -125,7 +125,7 @@ def _differs_from_shipped(questions: QuestionSet) -> bool:
     return questions.key.read_bytes() != load_set(questions.name).key.read_bytes()
 
 
-def _holds_work(path: Path) -> bool:
+def holds_work(path: Path) -> bool:
     """Whether a notebook is anything but a blank copy that an earlier run wrote."""
     notebook = read_notebook(path)
     as_written: object = notebook.metadata.get("coursekit", {}).get("blank")
