@@ -2,6 +2,7 @@
 
 import copy
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from jupyter_client.manager import AsyncKernelManager
@@ -17,10 +18,16 @@ CELL_SECONDS = 600
 NO_PROGRESS_BARS = {"TQDM_DISABLE": "1"}
 
 
-def execute(notebook: NotebookNode, path: Path, cell_seconds: int = CELL_SECONDS) -> NotebookNode:
+def execute(
+    notebook: NotebookNode,
+    path: Path,
+    cell_seconds: int = CELL_SECONDS,
+    extensions: Sequence[str] = (),
+) -> NotebookNode:
     """A copy of the notebook with fresh outputs. Nothing is saved.
 
     It runs in the folder of `path`, which also names it if a cell fails.
+    The kernel first loads any IPython `extensions`.
     """
     started: list[int] = []
     run = copy.deepcopy(notebook)
@@ -29,6 +36,7 @@ def execute(notebook: NotebookNode, path: Path, cell_seconds: int = CELL_SECONDS
         km=AsyncKernelManager(kernel_name=KERNELSPEC["name"], kernel_spec_manager=OwnPython()),
         timeout=cell_seconds,
         startup_timeout=CELL_SECONDS,
+        extra_arguments=[f"--ext={name}" for name in extensions],
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
