@@ -4,9 +4,19 @@ from importlib import import_module
 from types import ModuleType
 
 from coursekit import data, display
+from coursekit.analysis.brant import brant
+from coursekit.analysis.calibration import calibration
+from coursekit.analysis.classification import accuracy, class_rates, confusion, log_loss
+from coursekit.analysis.collinearity import correlations, vif
 from coursekit.analysis.comparison import drop1, lrt
+from coursekit.analysis.cross_validation import cross_validate
+from coursekit.analysis.curves import probability_curves
+from coursekit.analysis.effects import marginal_effects
+from coursekit.analysis.empirical import empirical_logits
+from coursekit.analysis.multiclass_auc import hand_till_auc, one_vs_rest
 from coursekit.analysis.profile import profile_intervals
 from coursekit.analysis.selection import select
+from coursekit.analysis.thresholds import roc, threshold_table
 from coursekit.derivations.cumulative import category_probabilities
 from coursekit.derivations.likelihood_ratio import likelihood_ratio_test
 from coursekit.derivations.softmax import softmax_from_logits
@@ -16,18 +26,34 @@ from coursekit.models.ordinal import ordinal
 
 __all__ = [
     "CoursekitError",
+    "accuracy",
+    "brant",
+    "calibration",
     "category_probabilities",
+    "class_rates",
+    "confusion",
+    "correlations",
+    "cross_validate",
     "data",
     "display",
     "drop1",
+    "empirical_logits",
+    "hand_till_auc",
     "likelihood_ratio_test",
+    "log_loss",
     "logistic",
     "lrt",
+    "marginal_effects",
     "multinomial",
+    "one_vs_rest",
     "ordinal",
+    "probability_curves",
     "profile_intervals",
+    "roc",
     "select",
     "softmax_from_logits",
+    "threshold_table",
+    "vif",
 ]
 
 # These load matplotlib or ipywidgets, so they are imported on first use.

@@ -1,0 +1,69 @@
+"""Whether events given a probability of 0.3 happen three times in ten (lesson 10)."""
+
+import numpy as np
+import pandas as pd
+
+from coursekit.analysis.cases import Source, Values, as_counts, cases_of, least_reaching
+from coursekit.analysis.checks import check_whole
+from coursekit.analysis.grouping import equal_groups
+from coursekit.analysis.scores import Scores, gives_probabilities, scores_for, scores_of
+from coursekit.derivations.arrays import Array
+from coursekit.errors import CoursekitError
+from coursekit.models.levels import Label
+from coursekit.models.wald import normal_quantile
+
+
+def calibration(
+    source: Source,
+    data: Values = None,
+    *,
+    weights: Values = None,
+    positive: Label | None = None,
+    bins: int = 10,
+    equal: str = "width",
+    level: float = 0.95,
+) -> pd.DataFrame:
+    """In bins of probability, the mean prediction beside the share observed and its interval.
+
+    Give a fit, a fit and held-out rows, a cross-validation, or labels and their probabilities.
+    Bins have equal "width" or equal "count"; they are numbered from 1, and empty ones left out.
+    """
+    check_whole("bins", bins, 1, 1000)
+    if equal not in ("width", "count"):
+        raise CoursekitError(f"equal= is 'width' or 'count', not {equal!r}.")
+    z = normal_quantile(level)
+    classes = _classes(source, data, weights, positive)
+    tables = [_binned(scores, bins, equal, z) for scores in classes]
+    return pd.concat(tables, keys=[s.positive for s in classes], names=["category", "bin"])
+
+
+def _classes(source: Source, data: Values, weights: Values, positive: Label | None) -> list[Scores]:
+    """The class that is named, or the event of two, or else every category."""
+    if not gives_probabilities(source, data):
+        return [scores_of(source, data, weights, positive)]
+    cases = cases_of(source, data, weights)
+    if positive is None and cases.event is None:
+        return [scores_for(cases, k) for k in range(len(cases.categories))]
+    return [scores_for(cases, cases.positive(positive))]
+
+
+def _binned(scores: Scores, bins: int, equal: str, z: float) -> pd.DataFrame:
+    p, w = scores.score, scores.w
+    if ((p < 0) | (p > 1)).any():
+        raise CoursekitError("Calibration needs probabilities, between 0 and 1, not other scores.")
+    edges = least_reaching(np.arange(1, bins) / bins)
+    places = np.digitize(p, edges) if equal == "width" else equal_groups(p, w, bins)
+    used, places = np.unique(places, return_inverse=True)
+    cases, events, expected = (
+        np.bincount(places, w * value).astype(float) for value in (1, scores.is_positive, p)
+    )
+    lower, upper = _wilson(events / cases, cases, z)
+    columns = {"cases": as_counts(cases), "predicted": expected / cases, "observed": events / cases}
+    return pd.DataFrame({**columns, "lower": lower, "upper": upper}, used + 1)
+
+
+def _wilson(share: Array, n: Array, z: float) -> tuple[Array, Array]:
+    """Wilson's interval, which keeps some width at a share of 0 or 1."""
+    centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
+    reach = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
+    return np.where(share > 0, centre - reach, 0.0), np.where(share < 1, centre + reach, 1.0)

@@ -1,0 +1,40 @@
+"""How far the predictors repeat one another (lesson 11). The outcome plays no part."""
+
+import numpy as np
+import pandas as pd
+
+from coursekit.analysis.checks import check_has_predictors
+from coursekit.errors import CoursekitError
+from coursekit.models.fit import Fit
+
+
+def correlations(fit: Fit) -> pd.DataFrame:
+    """Pearson's correlations between the design's columns, a factor's dummies included."""
+    check_has_predictors(fit)
+    design, share = fit.sample.design, fit.sample.w / fit.sample.w.sum()
+    first = int(design.formula.intercept)
+    X, names = fit.sample.X[:, first:], design.columns[first:]
+    deviations = (X - share @ X) * np.sqrt(share[:, np.newaxis])
+    # Only a model with no intercept can hold a constant column, which correlates with nothing.
+    deviations /= np.where(np.ptp(X, axis=0) > 0, np.linalg.norm(deviations, axis=0), np.nan)
+    return pd.DataFrame(np.clip(deviations.T @ deviations, -1, 1), names, names)
+
+
+def vif(fit: Fit) -> pd.DataFrame:
+    """Each term's variance inflation factor: 1 / (1 - R²), or Fox and Monette's for a factor.
+
+    `se_factor` is vif^(1 / (2 df)), which compares terms with different numbers of columns. For
+    one column it is how much the other terms widen a least-squares standard error.
+    """
+    R = correlations(fit).to_numpy()
+    if not fit.sample.design.formula.intercept:
+        raise CoursekitError(
+            "A VIF needs an intercept. Take the `0 +` or `- 1` out of the formula."
+        )
+    inverse, rows = np.linalg.inv(R), []
+    for columns in fit.sample.design.term_columns.values():
+        block = np.ix_(np.array(columns) - 1, np.array(columns) - 1)
+        # det(R of the term) · det(R of the rest) / det(R) = det(R's block) · det(R⁻¹'s block)
+        log_vif = np.linalg.slogdet(R[block])[1] + np.linalg.slogdet(inverse[block])[1]
+        rows.append((np.exp(log_vif), len(columns), np.exp(log_vif / (2 * len(columns)))))
+    return pd.DataFrame(rows, pd.Index(fit.terms, name="term"), ["vif", "df", "se_factor"])

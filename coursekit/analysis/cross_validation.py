@@ -1,0 +1,144 @@
+"""Judging a model on cases that it has not seen (lessons 8 and 10)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from coursekit.analysis.cases import Cases, event_of, settle_ties
+from coursekit.analysis.checks import check_fit, check_whole
+from coursekit.analysis.classification import accuracy, log_loss
+from coursekit.analysis.selection import Selection
+from coursekit.analysis.submodels import check_has_submodels
+from coursekit.analysis.training import Training, designs
+from coursekit.derivations.arrays import Codes
+from coursekit.errors import CoursekitError
+from coursekit.models.fit import Fit
+from coursekit.page import Shown
+from coursekit.progress import progress
+
+MOST_CASES = 20_000_000
+MOST_FOLDS = 10_000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CrossValidation(Cases, Shown):
+    """Held-out predictions. A weighted row appears once for each fold that has cases of it."""
+
+    fit: Fit
+    seed: int
+    select: str | None
+    criterion: str
+    fold: pd.Series
+    by_fold: pd.DataFrame
+    simplified: int  # cases predicted without a term, as their training folds could not estimate it
+
+    @property
+    def accuracy(self) -> float:
+        return accuracy(self)
+
+    @property
+    def log_loss(self) -> float:
+        return log_loss(self)
+
+    @property
+    def brier(self) -> float:
+        return _brier(self)
+
+    @property
+    def ruled_out(self) -> int:
+        """The cases whose true category was given a probability of 0."""
+        return int(self.w[self.pi_observed == 0].sum())
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        return pd.DataFrame(self.pi, self.fold.index, pd.Index(self.categories))
+
+    @property
+    def predicted(self) -> pd.Series:
+        return self.fit._labelled(self.likeliest, self.fold.index)
+
+    @property
+    def observed(self) -> pd.Series:
+        return self.fit._labelled(self.y, self.fold.index)
+
+    @property
+    def weights(self) -> pd.Series:
+        return pd.Series(self.w, self.fold.index, name=self.fit.sample.weights)
+
+
+def cross_validate(
+    fit: Fit, folds: int = 10, seed: int = 0, select: str | None = None, criterion: str = "aic"
+) -> CrossValidation:
+    """Deal the cases into stratified folds, and predict each fold from a fit to the others.
+
+    With `select` ("forward", "backward" or "both"), the fit's terms are only candidates, and each
+    training set makes its own choice among them.
+    """
+    criterion = str(criterion).lower()
+    _check(fit, folds, seed, select, criterion)
+    sample, design = fit.sample, designs(fit)
+    rows, fold, w = _deal(fit, folds, seed)
+    y, pi = sample.y[rows], np.empty((len(rows), len(fit.categories)))
+    event, ordered, simplified, report = event_of(fit), fit.kind == "ordinal", 0, []
+    for number in progress(range(folds), "Cross-validating"):
+        held = fold == number
+        training = Training(fit, sample.w - np.bincount(rows[held], w[held], len(sample.w)), design)
+        terms = training.select(select, criterion) if select else tuple(fit.terms)
+        pi[held], simpler, separated = training.predict(terms, rows[held])
+        simplified += int(w[held] @ simpler)
+        part = Cases(fit.categories, y[held], w[held].astype(float), pi[held], event, ordered)
+        scores = (accuracy(part), log_loss(part), _brier(part))
+        report.append((w[held].sum(), *scores, separated, " + ".join(terms) or "1"))
+    columns = ["cases", "accuracy", "log_loss", "brier", "separated", "terms"]
+    return CrossValidation(
+        *(fit.categories, y, w.astype(float), settle_ties(pi), event, ordered),
+        fit=fit,
+        seed=seed,
+        select=select,
+        criterion=criterion,
+        fold=pd.Series(fold + 1, sample.data.index[rows], name="fold"),
+        by_fold=pd.DataFrame(report, pd.RangeIndex(1, folds + 1, name="fold"), columns),
+        simplified=simplified,
+    )
+
+
+def _deal(fit: Fit, folds: int, seed: int) -> tuple[Codes, Codes, Codes]:
+    """Shuffle each category's cases, and deal them round like cards: (row, fold, how many)."""
+    cases = np.arange(len(fit.sample.y)).repeat(fit.sample.w.astype(int))
+    # RandomState, because numpy promises that its stream will never change.
+    cases = np.random.RandomState(seed).permutation(cases)
+    # Categories go by first appearance, so that models which order them differently share folds.
+    cases = cases[np.argsort(pd.factorize(fit.sample.y)[0][cases], kind="stable")]
+    places, counts = np.unique(cases * folds + np.arange(len(cases)) % folds, return_counts=True)
+    return places // folds, places % folds, counts
+
+
+def _brier(cases: Cases) -> float:
+    """The mean of Σ_k (y_k - π_k)², from 0 at best to 2 at worst."""
+    misses = (cases.pi**2).sum(axis=1) - 2 * cases.pi_observed + 1
+    return float(np.average(misses, weights=cases.w))
+
+
+def _check(fit: Fit, folds: int, seed: int, select: str | None, criterion: str) -> None:
+    if isinstance(fit, Selection):
+        raise CoursekitError(
+            "To judge a selection, repeat it in every fold: "
+            f"ck.cross_validate(full, select={fit.direction!r}), where full has all the candidates."
+        )
+    check_fit(fit)
+    if (fit.sample.w % 1).any():
+        raise CoursekitError("Folds are made of whole cases, so the weights must be whole numbers.")
+    if fit.n_obs > MOST_CASES:
+        raise CoursekitError(
+            f"There are {fit.n_obs:,} cases, and the limit for cross-validation is {MOST_CASES:,}. "
+            "Hold some rows out instead, and use ck.accuracy(fit, held_out)."
+        )
+    check_whole("folds", folds, 2, min(int(fit.n_obs), MOST_FOLDS))
+    check_whole("seed", seed, 0, 2**32 - 1)
+    if select not in (None, "forward", "backward", "both"):
+        raise CoursekitError(f"select= is 'forward', 'backward', 'both' or None, not {select!r}.")
+    if criterion not in ("aic", "bic"):
+        raise CoursekitError(f"The criterion is 'aic' or 'bic', not {criterion!r}.")
+    if select:
+        check_has_submodels(fit)

@@ -1,0 +1,78 @@
+"""How each category's probability changes along one predictor (lesson 4)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logsumexp
+
+from coursekit.analysis.checks import check_has_predictors
+from coursekit.analysis.logits import log_probabilities, runs_away
+from coursekit.analysis.typical import held_values
+from coursekit.derivations.arrays import Array
+from coursekit.errors import CoursekitError
+from coursekit.models.design import numbers_in
+from coursekit.models.fit import Fit
+from coursekit.models.wald import normal_quantile
+from coursekit.page import Shown
+
+POINTS = 101
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Curves(Shown):
+    fit: Fit
+    predictor: str
+    held: dict[str, object]
+    level: float
+    probability: pd.DataFrame  # a row for each value of the predictor, a column for each category
+    lower: pd.DataFrame
+    upper: pd.DataFrame
+
+
+def probability_curves(
+    fit: Fit,
+    predictor: str,
+    at: Mapping[str, object] | None = None,
+    values: Iterable[object] | None = None,
+    level: float = 0.95,
+) -> Curves:
+    """The probabilities over a predictor's range or levels, with pointwise confidence bands.
+
+    The other predictors are held at their values in `at`, or else at their mean or commonest
+    level. Where separation leaves any logit without a finite estimate, the bands are NaN.
+    """
+    check_has_predictors(fit)
+    z, held = normal_quantile(level), held_values(fit, [predictor], at)
+    index = pd.Index(_values(fit, predictor, values), name=predictor)
+    grid = pd.DataFrame({predictor: index, **held}, index)
+    probability = fit.probabilities(grid)
+
+    Z = fit.scaling.apply(fit.sample.design.matrix(grid))
+    lower, upper = np.full((2, *probability.shape), np.nan)
+    if (finite := ~runs_away(fit, Z)).any():
+        # An interval for log(π / (1 - π)) stays between 0 and 1 when it is turned back.
+        centre = _log_odds(fit, Z[finite])
+        reach = z * fit.delta_se(lambda moved: _log_odds(moved, Z[finite]))
+        lower[finite], upper[finite] = expit(centre - reach), expit(centre + reach)
+    bands = (pd.DataFrame(band, index, probability.columns) for band in (lower, upper))
+    return Curves(fit, predictor, held, level, probability, *bands)
+
+
+def _log_odds(fit: Fit, Z: Array) -> Array:
+    log_pi = log_probabilities(fit, Z)
+    rest = [logsumexp(np.delete(log_pi, k, axis=1), axis=1) for k in range(log_pi.shape[1])]
+    return log_pi - np.column_stack(rest)
+
+
+def _values(fit: Fit, predictor: str, values: Iterable[object] | None) -> list[object]:
+    if values is not None:
+        listed = list(values) if pd.api.types.is_list_like(values) else []
+        if not listed or not all(np.isscalar(value) and pd.notna(value) for value in listed):
+            raise CoursekitError(f"values= takes a list of values of {predictor!r}, with no gaps.")
+        return listed
+    if levels := fit.sample.design.levels.get(predictor):
+        return list(levels)
+    x = numbers_in(fit.sample.data[predictor])
+    return list(np.linspace(x.min(), x.max(), POINTS))

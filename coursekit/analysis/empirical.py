@@ -1,0 +1,93 @@
+"""Logits counted straight from the data, to hold a model's assumptions against (lesson 7)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from coursekit.analysis.cases import as_counts
+from coursekit.analysis.checks import check_between, check_fit, check_whole
+from coursekit.analysis.grouping import equal_groups
+from coursekit.derivations.arrays import Array, Codes
+from coursekit.errors import CoursekitError, suggestion
+from coursekit.models.design import check_table, numbers_in
+from coursekit.models.fit import Fit
+from coursekit.models.levels import Label, is_number, levels_of
+from coursekit.models.multinomial import BaselineFit
+from coursekit.page import Shown
+
+MOST_GROUPS = 100
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class EmpiricalLogits(Shown):
+    fit: Fit
+    predictor: str
+    numeric: bool  # if so, each group is labelled by its mean
+    correction: float
+    counts: pd.DataFrame  # a row for each group, and a column for each category
+    logits: pd.DataFrame  # the same columns as fit.logits()
+    se: pd.DataFrame
+
+
+def empirical_logits(
+    fit: Fit, predictor: str, groups: int = 5, correction: float = 0.5
+) -> EmpiricalLogits:
+    """The model's kind of logit, from the counts at each level of any column of its data.
+
+    A number with more than `groups` values is cut into groups of about equal size. The
+    `correction` is added to both counts of each odds, so that an empty cell has a finite logit.
+    """
+    check_fit(fit)
+    check_whole("groups", groups, 2, MOST_GROUPS)
+    check_between("correction", correction, 0, 1)
+    column = _column(fit, predictor)
+    known = column.notna().to_numpy()
+    numeric = is_number(column) and predictor not in fit.sample.design.levels
+    y, w = fit.sample.y[known], fit.sample.w[known]
+    labels, places = _groups(column[known], w, groups if numeric else None)
+    counts = np.zeros((len(labels), len(fit.categories)))
+    np.add.at(counts, (places, y), w)
+
+    if isinstance(fit, BaselineFit):
+        top, bottom = np.delete(counts, fit.reference, axis=1), counts[:, [fit.reference]]
+        columns = fit.others
+    else:
+        running = np.cumsum(counts, axis=1)
+        top, bottom = running[:, :-1], running[:, -1:] - running[:, :-1]
+        columns = fit.categories[:-1]
+    top, bottom = top + correction, bottom + correction
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logits, se = np.log(top / bottom), np.sqrt(1 / top + 1 / bottom)
+    index = pd.Index(labels, name=predictor)
+    return EmpiricalLogits(
+        *(fit, predictor, numeric, correction),
+        counts=pd.DataFrame(as_counts(counts), index, pd.Index(fit.categories)),
+        logits=pd.DataFrame(logits, index, pd.Index(columns)),
+        se=pd.DataFrame(se, index, pd.Index(columns)),
+    )
+
+
+def _column(fit: Fit, name: str) -> pd.Series:
+    others = [column for column in fit.data.columns if column != fit.outcome]
+    if not isinstance(name, str) or name not in others:
+        raise CoursekitError(f"There is no predictor {name!r}. {suggestion(name, others)}")
+    check_table(fit.data, [name])
+    column = fit.data[name].infer_objects()
+    if column.isna().all() or (is_number(column) and np.isinf(numbers_in(column)).any()):
+        raise CoursekitError(f"Column {name!r} is empty or holds an infinite value. Correct it.")
+    return column
+
+
+def _groups(column: pd.Series, w: Array, most: int | None) -> tuple[list[Label], Codes]:
+    levels = levels_of(column)
+    if most is not None and len(levels.labels) > most:
+        x = numbers_in(column)
+        places = equal_groups(x, w, most)
+        return (np.bincount(places, w * x) / np.bincount(places, w)).tolist(), places
+    if len(levels.labels) > MOST_GROUPS:
+        raise CoursekitError(
+            f"Column {column.name!r} has {len(levels.labels):,} levels, and the limit is "
+            f"{MOST_GROUPS}. Merge some, or choose another column."
+        )
+    return levels.labels, levels.codes

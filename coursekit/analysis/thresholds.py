@@ -1,0 +1,106 @@
+"""Sweeping the threshold: its table, the ROC curve, and where on it to stand (lesson 9)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from coursekit.analysis.cases import Source, Values, as_counts, is_model, least_reaching
+from coursekit.analysis.checks import check_between
+from coursekit.analysis.classification import rates
+from coursekit.analysis.scores import Scores, scores_of
+from coursekit.derivations.arrays import Array, as_numbers
+from coursekit.errors import CoursekitError, listing
+from coursekit.models.levels import Label
+from coursekit.page import Shown
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Roc(Shown):
+    positive: Label
+    table: pd.DataFrame  # a row for each corner of the curve, from (0, 0) to (1, 1)
+
+    @property
+    def auc(self) -> float:
+        """The chance that a positive case outscores a negative one, with a tie counting half."""
+        return float(np.trapezoid(self.table["TPR"], self.table["FPR"]))
+
+    @property
+    def youden(self) -> pd.Series:
+        """The row with the largest TPR - FPR: of several, the one with the highest threshold."""
+        return self._lowest(self.table["FPR"] - self.table["TPR"]).rename("Youden's point")
+
+    def cheapest(self, false_positive: float = 1, false_negative: float = 1) -> pd.Series:
+        """The row with the least mean cost for a case, given what each kind of error costs."""
+        for name, price in (("false_positive", false_positive), ("false_negative", false_negative)):
+            check_between(name, price, 0, 1e100)
+        if not (false_positive or false_negative):
+            raise CoursekitError("At least one kind of error must cost more than 0.")
+        table = self.table
+        cases = table[["TP", "FN", "FP", "TN"]].iloc[0].sum()
+        cost = false_positive * (table["FP"] / cases) + false_negative * (table["FN"] / cases)
+        point = self._lowest(cost)
+        point["cost"] = cost.min()
+        return point.rename("cheapest point")
+
+    def _lowest(self, loss: pd.Series) -> pd.Series:
+        best = np.isclose(loss, loss.min(), rtol=1e-12, atol=0).argmax()
+        return self.table.rename_axis(columns=None).reset_index().iloc[int(best)]
+
+
+def threshold_table(
+    source: Source,
+    data: Values = None,
+    *,
+    weights: Values = None,
+    positive: Label | None = None,
+    thresholds: Values | float = None,
+) -> pd.DataFrame:
+    """The counts and rates when a case is called positive if its score is at least the threshold.
+
+    Give a fit, a fit and held-out rows, a cross-validation, or observed labels and scores.
+    By default the thresholds are ∞ and then each distinct score, falling.
+    """
+    scores = scores_of(source, data, weights, positive)
+    if thresholds is None:
+        return curve(scores).table
+    chosen = as_numbers(thresholds, "thresholds")  # type: ignore[arg-type]
+    if chosen.ndim > 1 or np.isnan(chosen).any():
+        raise CoursekitError("thresholds= takes a list of numbers, such as [0.2, 0.5, 0.8].")
+    table = _sweep(scores, least_reaching(chosen) if is_model(source) else chosen)
+    return table.set_axis(pd.Index(chosen, name="threshold"))
+
+
+def roc(
+    source: Source, data: Values = None, *, weights: Values = None, positive: Label | None = None
+) -> Roc:
+    """The ROC curve. A higher score always means more likely positive: it is never flipped.
+
+    Give a fit, a fit and held-out rows, a cross-validation, or observed labels and scores.
+    """
+    return curve(scores_of(source, data, weights, positive))
+
+
+def curve(scores: Scores) -> Roc:
+    return Roc(scores.positive, _sweep(scores, np.append(np.inf, np.unique(scores.score)[::-1])))
+
+
+def _sweep(scores: Scores, thresholds: Array) -> pd.DataFrame:
+    if scores.is_positive.all() or not scores.is_positive.any():
+        raise CoursekitError(
+            f"{'Every' if scores.is_positive.any() else 'No'} case here is "
+            f"{listing([scores.positive])}. Rates need both positive and negative cases."
+        )
+    if np.isposinf(scores.score).any():
+        raise CoursekitError("A score of ∞ passes every threshold. Use probabilities, not logits.")
+    order = np.argsort(-scores.score, kind="stable")
+    called = np.searchsorted(-scores.score[order], -thresholds, side="right")
+    # Going down the ranking, count the positives and the negatives that have been passed.
+    positives = np.append(0.0, np.cumsum((scores.w * scores.is_positive)[order]))
+    negatives = np.append(0.0, np.cumsum((scores.w * ~scores.is_positive)[order]))
+    tp, fp = positives[called], negatives[called]
+    fn, tn = positives[-1] - tp, negatives[-1] - fp
+    counts = dict(zip(["TP", "FN", "FP", "TN"], as_counts(np.array([tp, fn, fp, tn])), strict=True))
+    columns = {**counts, **rates(tp, fn, fp, tn), "accuracy": (tp + tn) / (tp + fn + fp + tn)}
+    table = pd.DataFrame(columns, pd.Index(thresholds, name="threshold"))
+    return table.rename_axis(columns=f"positive: {scores.positive}")

@@ -1,0 +1,137 @@
+"""A model refitted to some of its cases, which may lack a level, a category or a whole column."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from coursekit.analysis.submodels import addable, droppable
+from coursekit.derivations.arrays import Array, Codes, Mask
+from coursekit.models.fit import Fit
+from coursekit.models.maximum import maximise
+from coursekit.models.scaling import learn_scaling
+
+Terms = tuple[str, ...]
+ALIASED = 1e-5  # the share of a column's length that the earlier columns must leave unexplained
+
+
+class Columns(NamedTuple):
+    Z: Array  # the design of all the rows, in the solver's units
+    terms: list[str]  # the term that each column belongs to; "" for the intercept
+
+
+def designs(fit: Fit) -> Callable[[Terms], Columns]:
+    """A function that gives the design for any of the fit's terms."""
+
+    @cache
+    def recoded(terms: Terms) -> Fit:
+        return fit if list(terms) == fit.terms else fit.refit(terms)
+
+    def columns(terms: Terms) -> Columns:
+        if not terms:
+            return Columns(np.ones((len(fit.sample.y), 1)), [""])
+        # How an interaction is coded depends on the other terms.
+        sample = (fit if fit.sample.design.spec is None else recoded(terms)).sample
+        design = sample.design
+        owners = {0: ""} if design.formula.intercept else {}
+        owners |= {place: term for term in terms for place in design.term_columns[term]}
+        X, names = sample.X[:, list(owners)], [design.columns[place] for place in owners]
+        scaling = learn_scaling(X, sample.w, names, design.formula.intercept)
+        return Columns(scaling.apply(X), list(owners.values()))
+
+    return columns
+
+
+@dataclass(frozen=True)
+class Training:
+    fit: Fit
+    w: Array  # how many of each row's cases are for training; it may be 0
+    design: Callable[[Terms], Columns]
+
+    def select(self, direction: str, criterion: str) -> Terms:
+        """The terms that `ck.select` would choose, where an aliased column adds no parameter."""
+        penalty = 2 if criterion == "aic" else log(self.w.sum())
+
+        def in_order(terms: frozenset[str]) -> Terms:
+            return tuple(term for term in self.fit.terms if term in terms)
+
+        @cache
+        def cost(terms: frozenset[str]) -> float:
+            Z = self.design(in_order(terms)).Z
+            model = self._model(Z[:, self._independent(Z)[0]])
+            return 0.0 if model is None else round(model.deviance + penalty * model.n_params, 8)
+
+        terms = frozenset(self.fit.terms if direction == "backward" else [])
+        while True:
+            drops = droppable(self.fit, in_order(terms)) if direction != "forward" else []
+            adds = addable(self.fit, in_order(terms)) if direction != "backward" else []
+            best = min([terms, *(terms ^ {term} for term in drops + adds)], key=cost)
+            if best == terms:
+                return in_order(terms)
+            terms = best
+
+    def predict(self, terms: Terms, rows: Codes) -> tuple[Array, Mask, bool]:
+        """These rows' probabilities, which rows needed a simpler model, and whether one separated.
+
+        A row with a level that training lacks is not passed off as some other level. It is
+        predicted by the model without that term.
+        """
+        Z, owners = self.design(terms)
+        kept, unknown = self._independent(Z)
+        if not kept:  # with no intercept, training may have nothing to go on
+            pi, _, separated = self.predict((), rows)
+            return pi, np.ones(len(rows), dtype=bool), separated
+        model = self._model(Z[:, kept])
+        pi, present = np.zeros((len(rows), len(self.fit.categories))), self._present
+        if model is None:
+            pi[:, present] = 1.0
+        else:
+            pi[:, present] = model._probabilities(model.scaling.apply(Z[rows][:, kept]))
+        separated = model is not None and model.separated
+        simplified = np.asarray(unknown[rows].any(axis=1))
+        first_unknown = np.where(simplified, np.array(owners)[unknown[rows].argmax(axis=1)], "")
+        for term in dict.fromkeys(first_unknown[simplified].tolist()):
+            these = first_unknown == term
+            pi[these], _, also = self.predict(self._without(terms, term), rows[these])
+            separated |= also
+        return pi, simplified, separated
+
+    @property
+    def _present(self) -> Codes:
+        return np.unique(self.fit.sample.y[self.w > 0])
+
+    def _without(self, terms: Terms, term: str) -> Terms:
+        """An interaction goes with its main effect."""
+        factors = dict(zip(self.fit.terms, self.fit.sample.design.formula.terms, strict=True))
+        return tuple(other for other in terms if not {*factors[term]} <= {*factors[other]})
+
+    def _independent(self, Z: Array) -> tuple[list[int], Mask]:
+        """The columns that training can tell apart, and the cells where the others matter."""
+        share, overall = self.w / self.w.sum(), self.fit.sample.w / self.fit.sample.w.sum()
+        kept, residuals = [], Z.copy()
+        unknown = np.zeros(Z.shape, dtype=bool)
+        for j, left in enumerate(residuals.T):  # Gram and Schmidt's method, on the training cases
+            if (variance := share @ left**2) > ALIASED**2 * (overall @ left**2):
+                kept.append(j)
+                later = residuals[:, j + 1 :]
+                later -= np.outer(left, (share * left) @ later / variance)
+            else:
+                unknown[:, j] = (np.abs(left) > 1e-3 * np.abs(left).max()) & (self.w == 0)
+        return kept, unknown
+
+    def _model(self, X: Array) -> Fit | None:
+        """The fit to the training cases, or None if they all have one category."""
+        sample, rows, present = self.fit.sample, self.w > 0, self._present
+        if len(present) == 1:
+            return None
+        X, w, intercept = X[rows], self.w[rows], sample.design.formula.intercept
+        y = np.searchsorted(present, sample.y[rows])
+        sample = replace(sample, X=X, y=y, w=w, categories=[sample.categories[k] for k in present])
+        scaling = learn_scaling(X, w, [f"column {j}" for j in range(X.shape[1])], intercept)
+        top = maximise(
+            replace(self.fit, sample=sample).likelihood(scaling.apply(X)), self.fit.method
+        )
+        return replace(self.fit, sample=sample, scaling=scaling, maximum=top)

@@ -1,0 +1,62 @@
+"""The summaries of Brant's test and of empirical logits."""
+
+import math
+
+from coursekit.analysis.brant import Brant
+from coursekit.analysis.empirical import EmpiricalLogits
+from coursekit.display.wording import cell, grid
+from coursekit.errors import listing
+from coursekit.models.fit import Fit
+from coursekit.models.multinomial import BaselineFit
+from coursekit.page import Heading, Page, Table, p_value_text, summary
+
+
+@summary.register
+def _brant(test: Brant) -> Page:
+    tests = [("all terms", test.statistic, test.df, test.p_value), *test.table.itertuples()]
+    rows = [[str(term), cell(value), str(df), p_value_text(p)] for term, value, df, p in tests]
+    notes = []
+    finite = test.slope_se.notna().all(axis="columns")
+    if test.separated:
+        notes.append(
+            f"The binary fit is separated at {listing(test.separated)}, which leaves "
+            f"{listing(finite.index[~finite])} without a finite slope there. No Wald test can use "
+            "such a slope. Merge sparse categories or levels, or look at ck.empirical_logits."
+        )
+    elif any(math.isnan(value) for _, value, _, _ in tests):
+        notes.append(
+            "The binary fits cross so far that their joint covariance is not positive definite, "
+            "so some tests do not exist. Look at .slopes, or merge sparse categories."
+        )
+    return Page(
+        Heading(f"Brant's test of proportional odds: {test.fit.formula}"),
+        Table(["term", "χ²", "df", "p-value"], rows),
+        "The null hypothesis is that each slope is the same at every cutpoint. A small p is "
+        "evidence against it; .slopes shows whether the differences are large enough to matter.",
+        *notes,
+    )
+
+
+@summary.register
+def _empirical(result: EmpiricalLogits) -> Page:
+    logits, cases = result.logits, result.counts.sum(axis="columns").to_numpy()
+
+    def text(i: int, j: int) -> str:
+        return cell(logits.to_numpy()[i, j - 1]) if j else f"{round(cases[i], 4):,.12g}"
+
+    notes = []
+    if result.numeric and result.fit.data[result.predictor].nunique() > len(logits):
+        notes.append(f"Each group is labelled by its mean {result.predictor}.")
+    if result.correction:
+        notes.append(f"{result.correction:g} was added to both counts of each odds.")
+    return Page(
+        Heading(f"Empirical logits of {result.fit.outcome} by {result.predictor}"),
+        grid(logits, ["cases", *logit_names(result.fit)], text),
+        " ".join([*notes, "They are not adjusted for any other predictor."]),
+    )
+
+
+def logit_names(fit: Fit) -> list[str]:
+    if isinstance(fit, BaselineFit):
+        return [f"{label} against {fit.baseline}" for label in fit.others]
+    return [f"{fit.outcome} ≤ {label}" for label in fit.categories[:-1]]

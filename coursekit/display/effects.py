@@ -1,0 +1,77 @@
+"""The summaries of probability curves and of marginal effects."""
+
+import numpy as np
+
+from coursekit.analysis.curves import Curves
+from coursekit.analysis.effects import MarginalEffects
+from coursekit.display.wording import cell, grid, held_text, percent
+from coursekit.errors import listing
+from coursekit.models.fit import Fit
+from coursekit.page import Heading, Page, summary
+
+MOST_ROWS = 12
+
+
+@summary.register
+def _curves(curves: Curves) -> Page:
+    fit, count = curves.fit, len(curves.probability)
+    rows = np.arange(count) if count <= MOST_ROWS else np.linspace(0, count - 1, 5).astype(int)
+    p, lower, upper = (t.to_numpy()[rows] for t in (curves.probability, curves.lower, curves.upper))
+
+    def text(i: int, k: int) -> str:
+        band = "" if np.isnan(lower[i, k]) else f" ({lower[i, k]:.3f}, {upper[i, k]:.3f})"
+        return f"{p[i, k]:.3f}{band}"
+
+    notes = [f"In brackets are pointwise {percent(curves.level)} confidence intervals."]
+    if np.isnan(lower).all():
+        notes = []
+    if curves.held:
+        notes.append(f"The other predictors are held at {held_text(curves.held)}.")
+    if len(rows) < count:
+        notes.append(f"These are {len(rows)} of the {count} points.")
+    if curves.lower.isna().any(axis=None):
+        notes.append(
+            "The fit is separated, and there is no interval where a logit has no finite estimate. "
+            + _remedy(fit)
+        )
+    return Page(
+        Heading(f"Probabilities along {curves.predictor}: {fit.formula}"),
+        grid(curves.probability.iloc[rows], _header(fit), text),
+        " ".join(notes),
+    )
+
+
+@summary.register
+def _effects(effects: MarginalEffects) -> Page:
+    fit, effect, se = effects.fit, effects.effect.to_numpy(), effects.se.to_numpy()
+
+    def text(i: int, k: int) -> str:
+        if np.isnan(se[i, k]):
+            return cell(effect[i, k])
+        # The standard error sets the decimals, so that a true 0 never shows as rounding noise.
+        decimals = int(np.clip(1 - np.floor(np.log10(se[i, k] or 1.0)), 4, 20))
+        return f"{effect[i, k]:z.{decimals}f} ({se[i, k]:.{decimals}f})"
+
+    notes = []
+    if lacking := list(effects.se.index[np.isnan(se).any(axis=1)]):
+        separation = "a separated fit, like this one, has an infinite logit, or where "
+        notes.append(
+            f"There is no estimate, or no standard error, for {listing(lacking)}. That happens "
+            f"where {separation * fit.separated}a term jumps, as I(x > 3) does, or is infinitely "
+            "steep." + f" {_remedy(fit)}" * fit.separated
+        )
+    return Page(
+        Heading(f"Average marginal effects: {fit.formula}"),
+        grid(effects.effect, _header(fit), text),
+        "Each is the mean change in a probability: for one unit of a number, as a slope, or from a "
+        "factor's first level to the one named. Standard errors are in brackets.",
+        *notes,
+    )
+
+
+def _header(fit: Fit) -> list[str]:
+    return [f"P({label})" for label in fit.categories]
+
+
+def _remedy(fit: Fit) -> str:
+    return "Try merging sparse levels." if fit.kind == "ordinal" else 'Try method="firth".'

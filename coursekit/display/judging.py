@@ -1,0 +1,83 @@
+"""The summaries of ROC curves and of a cross-validation."""
+
+from collections import Counter
+
+from coursekit.analysis.cross_validation import CrossValidation
+from coursekit.analysis.multiclass_auc import OneVsRest
+from coursekit.analysis.thresholds import Roc
+from coursekit.display.summary import rows_used
+from coursekit.display.wording import cell, counted
+from coursekit.maths import number
+from coursekit.page import Heading, Page, Table, summary
+
+
+@summary.register
+def _roc(curve: Roc) -> Page:
+    best = curve.youden
+    row = [number(best["threshold"]).text, *(cell(best[rate]) for rate in ("TPR", "FPR"))]
+    backwards = (
+        "The AUC is below 0.5: here the positive cases tend to score lower. Check that the scores "
+        "belong to the positive class."
+    )
+    return Page(
+        Heading(f"ROC curve: AUC {curve.auc:.4f}"),
+        f"The positive class is {curve.positive}, with {counted(best['TP'] + best['FN'], 'case')} "
+        f"against {counted(best['FP'] + best['TN'], 'other')}. A case is called positive when its "
+        "score is at least the threshold.",
+        Table(["", "threshold", "TPR", "FPR"], [["Youden's point", *row]]),
+        *[backwards] * (curve.auc < 0.5 - 1e-12),
+    )
+
+
+@summary.register
+def _one_vs_rest(result: OneVsRest) -> Page:
+    rows = [[str(label), cell(auc, "no cases")] for label, auc in result.auc.items()]
+    return Page(
+        Heading("ROC curves, each class against the rest"),
+        Table(["positive class", "AUC"], rows),
+        f"Hand and Till's AUC, the mean over pairs of classes, is {result.hand_till:.4f}.",
+    )
+
+
+@summary.register
+def _cross_validation(cv: CrossValidation) -> Page:
+    scores = [cell(score) for score in (cv.accuracy, cv.log_loss, cv.brier)]
+    return Page(
+        Heading(f"{len(cv.by_fold)}-fold cross-validation: {cv.fit.formula}"),
+        Table(["", "accuracy", "log loss", "Brier score"], [["held out", *scores]]),
+        f"The folds are stratified, with seed {cv.seed}. {rows_used(cv.fit)}",
+        *_selection(cv),
+        *_cautions(cv),
+    )
+
+
+def _selection(cv: CrossValidation) -> list[str]:
+    if not cv.select:
+        return []
+    choices = Counter(cv.by_fold["terms"])
+    (commonest, times), *_ = choices.most_common(1)
+    return [
+        f"Each training set chose its own terms ({cv.select}, by {cv.criterion.upper()}), which "
+        f"gave {counted(len(choices), 'model')}. The commonest, in {counted(times, 'fold')}, was "
+        f"{commonest}."
+    ]
+
+
+def _cautions(cv: CrossValidation) -> list[str]:
+    notes = []
+    if separated := cv.by_fold["separated"].sum():
+        notes.append(f"The training set was separated in {counted(separated, 'fold')}.")
+    if cv.ruled_out:
+        firth = "" if cv.fit.kind == "ordinal" else ' method="firth" prevents the first.'
+        notes.append(
+            f"For {counted(cv.ruled_out, 'held-out case')} the true category had probability 0, so "
+            "the log loss is infinite; the Brier score still compares models. That happens when "
+            f"a training set is separated, or lacks the category.{firth}"
+        )
+    if cv.simplified:
+        notes.append(
+            f"For {counted(cv.simplified, 'held-out case')} the training set could not estimate a "
+            "term, as when it lacks a rare level. Such a case is predicted without that term, and "
+            "counts in every score."
+        )
+    return [" ".join(notes)] if notes else []
