@@ -84,8 +84,8 @@ def export(
     data: Data = None,
 ) -> None:
     """Turn an exercise set into an assignment for nbgrader or Gradescope."""
+    from coursekit.exercises.grading.export_folder import write_new
     from coursekit.exercises.grading.gradescope.bundle import gradescope_files
-    from coursekit.exercises.grading.results_folder import write_new
     from coursekit.exercises.grading.to_nbgrader import nbgrader_files
 
     files_for = nbgrader_files if to is Platform.NBGRADER else gradescope_files

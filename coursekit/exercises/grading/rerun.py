@@ -3,7 +3,7 @@
 import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
@@ -39,7 +39,7 @@ class Rerun:
         runs = run_cells(code, prompts, MIME, self.sandbox, self.limits)
         fresh = saved_in(_notebook(code, runs))
         if fresh.set_name != questions.name:
-            fresh = saved_in({})
+            fresh = replace(fresh, records={})
         grade = score_answers(file, questions, fresh)
         grade.errors = [
             f"{_cell_name(source)}: {run.error}"

@@ -59,23 +59,6 @@ def write(folder: Path, files: Mapping[str, bytes]) -> None:
         ) from error
 
 
-def write_new(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write an export, which replaces nothing: a lecturer may have edited the last one."""
-    paths = {folder / name: content for name, content in files.items()}
-    try:
-        taken = [str(p) for p, content in paths.items() if p.exists() and p.read_bytes() != content]
-        if taken:
-            raise CoursekitError(
-                f"Nothing was written, since that would replace {listing(taken, 3)}. "
-                "Move that away, or choose another --out."
-            )
-        for path, content in paths.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-    except OSError as error:
-        raise CoursekitError(f"Cannot write there ({error}). Choose another --out.") from error
-
-
 def _ledger(folder: Path) -> set[tuple[str, str]]:
     path = folder / LEDGER
     if not path.is_file():

@@ -1,0 +1,110 @@
+"""The Gradescope bundle, run in the folders that Gradescope documents."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from zipfile import ZipFile
+
+import jsonschema
+import pytest
+
+from coursekit.exercises.grading.gradescope.results import results
+from tests.grading.classroom import coursekit, without_outputs
+
+TEXT, NUMBER = {"type": "string"}, {"type": "number"}
+FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}
+VISIBILITY = {"enum": ["hidden", "after_due_date", "after_published", "visible"]}
+TEST = {
+    "properties": {
+        **dict.fromkeys(["score", "max_score"], NUMBER),
+        **dict.fromkeys(["name", "number", "output"], TEXT),
+        "status": {"enum": ["passed", "failed"]},
+        "visibility": VISIBILITY,
+    },
+    "additionalProperties": False,
+}
+# The fields that we use, from Gradescope's "Autograder Specifications".
+RESULTS = {
+    "properties": {
+        **dict.fromkeys(["output_format", "test_output_format", "test_name_format"], FORMAT),
+        "score": NUMBER,
+        "output": TEXT,
+        "extra_data": {"type": "object"},
+        "tests": {"type": "array", "items": TEST},
+    },
+    "required": ["score"],
+    "additionalProperties": False,
+}
+
+
+def bundle(room, *options):
+    coursekit("export", room.key, "--to", "gradescope", "--out", room.out, *options)
+    return ZipFile(room.out / "quiz-autograder.zip")
+
+
+def checked(room, closed=False):
+    found = results(room.hand_ins, room.quiz, closed)
+    jsonschema.validate(found, RESULTS)
+    return found
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Gradescope's scripts are for bash.")
+def test_the_entry_script_writes_the_documented_results(room, tmp_path):
+    root = tmp_path / "autograder"
+    bundle(room, "--closed").extractall(root / "source")
+    room.hand_in("any name.ipynb", room.halved("ann"))
+    room.hand_ins.rename(root / "submission")
+    shutil.rmtree(room.folder)
+    (root / "venv").symlink_to(sys.prefix)  # in place of setup.sh, which installs packages
+    script = shutil.copy(root / "source/run_autograder", root)
+    environment = os.environ | {"AUTOGRADER": str(root), "PYTHONDONTWRITEBYTECODE": ""}
+    subprocess.run(["bash", script], cwd=root, env=environment, check=True, timeout=300)
+
+    found = json.loads((root / "results/results.json").read_text(encoding="utf-8"))
+    jsonschema.validate(found, RESULTS)
+    receipt, *tests = found["tests"]
+    assert found["score"] == 4
+    assert [(test["score"], test["max_score"]) for test in tests] == [(0, 2), (1, 1), (3, 3)]
+    assert "You divided by 2." in tests[0]["output"]
+    assert {test["visibility"] for test in tests} == {"after_published"}
+    assert (receipt["visibility"], receipt["status"]) == ("visible", "passed")
+    assert (root / "source/coursekit/__pycache__").exists()  # The bundle's own copy did the work.
+
+
+def test_the_bundle_carries_coursekit_and_never_installs_it_by_name(room):
+    archive = bundle(room)
+    for script in ("setup.sh", "run_autograder"):
+        assert archive.getinfo(script).external_attr >> 16 & 0o111
+        assert archive.read(script).startswith(b"#!/usr/bin/env bash\n")
+    setup = archive.read("setup.sh").decode().splitlines()
+    assert not any("coursekit" in line for line in setup if not line.startswith("#"))
+    required = archive.read("requirements.txt").decode()
+    assert "pandas==" in required
+    assert "coursekit" not in required
+    assert [name for name in archive.namelist() if name.endswith(".key.py")] == ["set/quiz.key.py"]
+
+
+def test_students_of_a_closed_set_get_no_key(room):
+    bundle(room, "--closed")
+    given = {path.name for path in (room.out / "for-students").iterdir()}
+    assert given == {"quiz.ipynb", "quiz.questions.json"}
+
+
+def test_a_student_is_told_at_once_why_nothing_was_marked(room):
+    assert "Hand in your saved notebook" in checked(room)["output"]
+    room.hand_in("essay.pdf", b"%PDF")
+    assert "essay.pdf: Only Jupyter notebooks" in checked(room)["output"]
+    room.hand_in("quiz.ipynb", without_outputs(room.solved("ann")))
+    receipt = checked(room, closed=True)["tests"][0]
+    assert (receipt["status"], receipt["visibility"]) == ("failed", "visible")
+    assert "Run all the cells" in receipt["output"]
+
+
+def test_of_several_notebooks_the_first_with_most_answers_is_marked(room):
+    for name, notebook in zip("abc", [room.blank, room.halved, room.solved], strict=True):
+        room.hand_in(name, notebook("ann"))
+    found = checked(room)
+    assert (found["score"], found["extra_data"]["status"]) == (4, "ok")
+    assert {test["visibility"] for test in found["tests"]} == {"visible"}

@@ -1,0 +1,68 @@
+"""The nbgrader export, put through nbgrader itself."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from coursekit.errors import CoursekitError
+from coursekit.exercises.cells import with_student
+from tests.grading.classroom import SOLUTIONS, answer_cell, coursekit
+from tests.jupyterlab import jupyter_folders
+
+
+@pytest.mark.parametrize("options", [[], ["--closed"]], ids=["open", "closed"])
+def test_nbgrader_generates_autogrades_and_awards_the_same_marks(room, options):
+    course = room.folder / "course"
+    coursekit("export", room.key, "--to", "nbgrader", "--out", course, *options)
+
+    def nbgrader(*arguments):
+        environment = os.environ | jupyter_folders(room.folder)
+        command = [sys.executable, "-m", "nbgrader", *arguments]
+        subprocess.run(command, cwd=course, env=environment, check=True, timeout=600)
+
+    nbgrader("generate_assignment", "quiz")
+    release = course / "release/quiz"
+    companion = "quiz.questions.json" if options else "quiz.key.py"
+    assert {path.name for path in release.iterdir()} == {"quiz.ipynb", companion}
+    text = (release / "quiz.ipynb").read_text(encoding="utf-8")
+    assert "twice = ..." in text
+    assert not any(secret in text for secret in ("2 * q1.x", "x**2", "quiz.key.py"))
+
+    work = {"slip": {1: "q1.check(q1.x / 2)", 3: SOLUTIONS[3]}, "model": {}}  # 2 is left blank.
+    for student, answers in work.items():
+        folder = shutil.copytree(release, course / "submitted" / student / "quiz")
+        start = course / "source/quiz" if student == "model" else release
+        notebook = nbformat.read(start / "quiz.ipynb", 4)
+        notebook.cells[0].source = with_student(notebook.cells[0].source, student)
+        for number, code in answers.items():
+            answer_cell(notebook, number).source = code
+        nbformat.write(notebook, folder / "quiz.ipynb")
+    nbgrader("autograde", "quiz", "--Execute.timeout=300")
+    nbgrader("export")
+    with (course / "grades.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    scores = {row["student_id"]: (float(row["score"]), float(row["max_score"])) for row in rows}
+    assert scores == {"slip": (3, 6), "model": (6, 6)}
+
+
+def test_an_export_can_be_repeated_but_replaces_no_edit(room):
+    export = ("export", room.key, "--to", "nbgrader", "--out", room.out)
+    assert coursekit(*export) == coursekit(*export)
+    edited = room.out / "source/quiz/quiz.ipynb"
+    edited.write_text("amended", encoding="utf-8")
+    with pytest.raises(CoursekitError, match="Nothing was written"):
+        coursekit(*export)
+    assert edited.read_text(encoding="utf-8") == "amended"
+
+
+def test_a_closed_export_never_lands_beside_an_open_ones_key(room):
+    export = ("export", room.key, "--to", "nbgrader", "--out", room.out)
+    coursekit(*export)
+    (room.out / "source/quiz/quiz.ipynb").unlink()
+    with pytest.raises(CoursekitError, match=r"quiz\.key\.py"):
+        coursekit(*export, "--closed")
