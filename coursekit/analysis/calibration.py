@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from coursekit.analysis.cases import Source, Values, as_counts, cases_of, least_reaching
+from coursekit.analysis.cases import Cases, Source, Values, as_counts, cases_of, least_reaching
 from coursekit.analysis.checks import check_whole
 from coursekit.analysis.grouping import equal_groups
 from coursekit.analysis.scores import Scores, gives_probabilities, scores_for, scores_of
 from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
 from coursekit.models.levels import Label
+from coursekit.models.ordinal import OrdinalFit
 from coursekit.models.wald import normal_quantile
 
 
@@ -34,7 +35,12 @@ def calibration(
     z = normal_quantile(level)
     classes = _classes(source, data, weights, positive)
     tables = [_binned(scores, bins, equal, z) for scores in classes]
-    return pd.concat(tables, keys=[s.positive for s in classes], names=["category", "bin"])
+    table = pd.concat(tables, keys=[s.positive for s in classes], names=["category", "bin"])
+    # For the plot, which gives ordered categories their own colours.
+    table.attrs["ordered"] = isinstance(source, OrdinalFit) or (
+        isinstance(source, Cases) and source.ordered
+    )
+    return table
 
 
 def _classes(source: Source, data: Values, weights: Values, positive: Label | None) -> list[Scores]:

@@ -39,3 +39,9 @@ def grid(frame: pd.DataFrame, header: list[str], text: Callable[[int, int], str]
         for i, label in enumerate(frame.index)
     ]
     return Table([str(frame.index.name), *header], rows)
+
+
+def p_text(p: float) -> str:
+    if math.isnan(p):
+        return "no test"
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -1,0 +1,145 @@
+"""Estimates with their intervals, one under another. An infinite end is an arrow."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from coursekit.analysis import effects, profile
+from coursekit.analysis.effects import MarginalEffects
+from coursekit.derivations.arrays import Array
+from coursekit.display import style
+from coursekit.display.plot.canvas import (
+    canvas,
+    legend,
+    looks,
+    name_rows,
+    note,
+    result_of,
+    table_of,
+    tall,
+)
+from coursekit.display.wording import percent
+from coursekit.models.fit import Fit
+from coursekit.models.multinomial import LogisticFit, MultinomialFit
+
+WIDEST = 100.0  # powers of ten that a logarithmic axis can reach
+
+
+@style.look()
+def odds_ratios(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
+    """Odds ratios with Wald intervals, on a logarithmic axis."""
+    fit = table if isinstance(table, Fit) else None
+    table = table_of(table, Fit.odds_ratios, "odds_ratio", "lower", "upper")
+    label = "Odds ratio" + (", with 95% Wald interval" if fit else ", with its interval")
+    return _forest(ax, table[["odds_ratio", "lower", "upper"]], label, fit, ratio=True)
+
+
+@style.look()
+def profile_intervals(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
+    """The slopes with their profile-likelihood intervals. It also draws `fit.intervals()`."""
+    fit = table if isinstance(table, Fit) else None
+    table = table_of(table, profile.profile_intervals, "estimate", "lower", "upper")
+    if (slopes := table.index.get_level_values(-1) != "Intercept").any():
+        table = table[slopes]
+    label = "Coefficient" + (", with 95% profile interval" if fit else ", with its interval")
+    return _forest(ax, table[["estimate", "lower", "upper"]], label, fit)
+
+
+@style.look()
+def marginal_effects(result: MarginalEffects | Fit, ax: Axes | None = None) -> Axes:
+    """Average marginal effects with their intervals; for a logistic fit, only the event's."""
+    result = result_of(result, effects.marginal_effects, MarginalEffects)
+    fit, table = result.fit, result.table[["effect", "lower", "upper"]].swaplevel()
+    what = "probability"
+    if isinstance(fit, LogisticFit):
+        table = table[table.index.get_level_values(0) == fit.event].droplevel(0)
+        what = f"P({fit.outcome} = {fit.event})"
+    label = f"Mean change in {what}, with {percent(result.level)} interval"
+    return _forest(ax, table, label, fit, against=False)
+
+
+def _forest(
+    ax: Axes | None,
+    table: pd.DataFrame,
+    label: str,
+    fit: Fit | None,
+    ratio: bool = False,
+    against: bool = True,
+) -> Axes:
+    """The table's rows are terms or (category, term), and its columns an estimate and two ends."""
+    rows, terms = pd.factorize(table.index.get_level_values(-1))
+    grouped = table.index.nlevels > 1
+    places, groups = pd.factorize(table.index.get_level_values(0) if grouped else 0 * rows)
+    ax = canvas(ax, label, "Term", size=tall(len(terms) * (0.6 + 0.55 * len(groups))))
+    values, edges = _within_view(table.to_numpy(dtype=float), ratio)
+    pens = looks(
+        fit.categories if fit and grouped else list(groups), bool(fit and fit.kind == "ordinal")
+    )
+    for place, group in enumerate(groups):
+        # A bare table does not say where its baseline stood, so its colours are unknown.
+        colour = pens[group]["color"] if fit and grouped else style.INK
+        marker = pens[group]["marker"]
+        ax.plot(
+            [],
+            [],
+            color=colour,
+            marker=marker,
+            lw=1.6,
+            label=pens[group]["label"] if grouped else None,
+        )
+        shift = 0.8 * ((place + 0.5) / len(groups) - 0.5)
+        for row, numbers in zip(rows[places == place], values[places == place], strict=True):
+            _interval(ax, row + shift, numbers, edges, colour, marker)
+    if ratio:
+        _logarithmic(ax, edges)
+    ax.axvline(float(ratio), color=style.MUTED, lw=1, ls=":", zorder=1)
+    for row in range(1, len(terms)):
+        ax.axhline(row - 0.5, color=style.FAINT, lw=0.8, zorder=0)
+    ax.set_xlim(edges)
+    name_rows(ax, list(terms))
+    if grouped:
+        baseline = f" against {fit.baseline}" if against and isinstance(fit, MultinomialFit) else ""
+        legend(ax, (fit.outcome if fit else "Category") + baseline)
+    note(ax, "An arrow runs on without end." * bool(np.isinf(values).any()))
+    return ax
+
+
+def _within_view(values: Array, ratio: bool) -> tuple[Array, tuple[float, float]]:
+    """The axis's ends, and the values with ±∞ for any that lie beyond every axis."""
+    with np.errstate(divide="ignore"):
+        scaled = np.log10(values) if ratio else values
+    if ratio:
+        scaled = np.where(np.abs(scaled) > WIDEST, np.copysign(np.inf, scaled), scaled)
+    finite = np.append(scaled[np.isfinite(scaled)], 0.0)
+    margin = (0.15 if np.isinf(scaled).any() else 0.06) * np.ptp(finite) or 1.0
+    left, right = finite.min() - margin, finite.max() + margin
+    values = np.where(np.isinf(scaled), scaled, values)
+    return values, (10**left, 10**right) if ratio else (left, right)
+
+
+def _interval(
+    ax: Axes, y: float, numbers: Array, edges: tuple[float, float], colour: str, marker: str
+) -> None:
+    estimate, lower, upper = numbers
+    ax.plot(np.clip([lower, upper], *edges), [y, y], color=colour, lw=1.6)
+    for edge, head, end in zip(edges, "<>", (-np.inf, np.inf), strict=True):
+        if end in numbers:
+            ax.plot(edge, y, marker=head, color=colour, ms=8, clip_on=False, zorder=3)
+    if np.isfinite(estimate):
+        ax.plot(estimate, y, marker=marker, color=colour, zorder=3)
+    elif np.isnan(lower):
+        words = "undetermined" if np.isnan(estimate) else "no finite estimate"
+        x, side = (0.97, "right") if estimate > 0 else (0.03, "left")
+        where = ax.get_yaxis_transform()
+        ax.text(x, y, words, transform=where, ha=side, va="center", color=colour, fontsize=9)
+
+
+def _logarithmic(ax: Axes, edges: tuple[float, float]) -> None:
+    ax.set_xscale("log")
+    decades = np.log10(edges[1] / edges[0])
+    if decades < 5:
+        steps = (1.0,) if decades > 2.7 else (1.0, 2.0, 5.0)
+        ax.xaxis.set_major_locator(LogLocator(subs=steps) if decades > 1 else MaxNLocator(6))
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.10g}"))
+    ax.xaxis.set_minor_locator(NullLocator())

@@ -1,0 +1,68 @@
+"""Which terms earn their place: drop-one tests, a selection's path, and VIFs."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from scipy.special import chdtri
+
+from coursekit.analysis import collinearity, comparison
+from coursekit.analysis.selection import Selection, select
+from coursekit.display import style
+from coursekit.display.plot.canvas import canvas, name_rows, note, result_of, table_of, tall
+from coursekit.display.wording import p_text
+from coursekit.models.fit import Fit
+
+
+@style.look()
+def drop1(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
+    """The rise in deviance when each term is dropped, against its 5% critical value."""
+    table = table_of(table, comparison.drop1, "statistic", "df", "p_value")
+    ax = canvas(ax, "G², the rise in deviance", "Term dropped", size=tall(1.4 * len(table)))
+    critical = pd.Series(chdtri(table["df"].to_numpy(), 0.05), table.index)
+    texts = [p_text(p) for p in table["p_value"]]
+    _bars(ax, table["statistic"], texts, clear_of=critical)
+    ax.plot(critical.to_numpy(), range(len(table)), "|", color=style.INK, ms=20, mew=2)
+    note(ax, "A bar that passes its black mark has p < 0.05.")
+    return ax
+
+
+@style.look()
+def vif(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
+    """Each term's variance inflation factor."""
+    table = table_of(table, collinearity.vif, "vif", "df")
+    ax = canvas(ax, "Variance inflation factor", "Term", size=tall(1.2 * len(table)))
+    texts = [
+        f"{v:.2f}" + f" ({df} df)" * (df > 1)
+        for v, df in zip(table["vif"], table["df"], strict=True)
+    ]
+    _bars(ax, table["vif"], texts, clear_of=table["vif"])
+    ax.axvline(1, color=style.INK, lw=1, ls=":")
+    note(ax, "The dotted line is 1: no correlation with the other terms.")
+    return ax
+
+
+@style.look()
+def selection(result: "Selection[Fit] | Fit", ax: Axes | None = None) -> Axes:
+    """The criterion after each move, with the moves that were tried and lost."""
+    result = result_of(result, select, Selection)
+    path, tried, name = result.path, result.candidates, result.criterion
+    moves = [
+        f"{action} {term}".strip()
+        for action, term in zip(path["action"], path["term"], strict=True)
+    ]
+    moves += ["stop"] * bool((tried["step"] == len(path)).any())
+    ax = canvas(ax, f"{name.upper()} (lower is better)", "Move", size=tall(len(moves) + 1))
+    ax.plot(tried[name], tried["step"], "|", color=style.MUTED, ms=9, label="other moves tried")
+    ax.plot(path[name], path.index, "o-", color=style.ACCENT, label="path taken")
+    ax.axvline(path[name].iloc[-1], color=style.MUTED, lw=1, ls=":", zorder=1)
+    name_rows(ax, moves)
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+    return ax
+
+
+def _bars(ax: Axes, lengths: pd.Series, texts: list[str], clear_of: pd.Series) -> None:
+    ax.barh(range(len(lengths)), lengths, height=0.6, color=style.tint(style.ACCENT, 0.6))
+    ends = [max(pair) for pair in zip(lengths, clear_of, strict=True)]
+    for row, (end, text) in enumerate(zip(ends, texts, strict=True)):
+        ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center", fontsize=11)
+    ax.set_xlim(0, 1.3 * max(ends))
+    name_rows(ax, list(lengths.index))
