@@ -8,6 +8,7 @@ from coursekit.course.command import lab, refresh
 from coursekit.errors import CoursekitError
 from coursekit.exercises.command import exercises
 from coursekit.exercises.grading.command import export, grade
+from coursekit.publish.command import publish
 
 app = typer.Typer(
     help="A course on multiclass logistic regression.",
@@ -20,6 +21,7 @@ app.command()(refresh)
 app.command()(exercises)
 app.command()(grade)
 app.command()(export)
+app.command()(publish)
 
 
 def main() -> None:

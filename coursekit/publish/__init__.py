@@ -1,0 +1,1 @@
+"""Slides, handouts and a site, built from the lessons."""

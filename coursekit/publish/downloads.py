@@ -1,0 +1,76 @@
+"""The notebooks that the site offers, and the solutions that it must not."""
+
+import copy
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from coursekit.course.files import read_notebook
+from coursekit.course.refresh import tidy
+from coursekit.course.shipped import shipped_course
+from coursekit.exercises.cells import answer_number
+from coursekit.exercises.closed import QUESTIONS
+from coursekit.exercises.handout import holds_work
+from coursekit.exercises.sets import KEY
+from coursekit.publish.assets import Files
+from coursekit.publish.filming import FILM
+
+
+def lesson_download(path: Path, notebook: NotebookNode) -> Files:
+    """The lesson with the outputs that it has just given, less the frames and any warnings."""
+    notebook = tidy(copy.deepcopy(notebook))
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            output.get("data", {}).pop(FILM, None)
+            output.get("traceback", []).clear()
+            if output.get("name") == "stderr":
+                cell.outputs.remove(output)
+    return {f"notebooks/{path.name}": nbformat.writes(notebook).encode()}
+
+
+def unpublished_data(path: Path, notebook: NotebookNode, files: Files) -> list[str]:
+    """Remarks on files that a lesson's code names. They may be private, so none goes unasked."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    return [
+        f"{path.name} uses {beside.name}, which is not published. To offer it, link to it."
+        for beside in sorted(path.parent.glob("[!.]*.*"))
+        if beside.name in code and f"notebooks/{beside.name}" not in files
+    ]
+
+
+def exercise_download(course: Path, stem: str) -> tuple[Files, list[str]]:
+    """A lesson's exercises, blank and without a key; and remarks on what was left out."""
+    name = f"exercises/{stem}.ipynb"
+    source, remarks = course / name, []
+    if not source.is_file():
+        return {}, []
+    if _may_hold_answers(source):
+        source = shipped_course() / name
+        if not source.is_file() or _may_hold_answers(source):
+            return {}, [f"{name} has been worked in, so it is not published."]
+        remarks.append(f"{name} has been worked in, so the course's blank copy is published.")
+    files = {name: source.read_bytes()}
+    if (closed := course / "exercises" / (stem + QUESTIONS)).is_file():
+        files[f"exercises/{closed.name}"] = closed.read_bytes()
+    elif (course / "exercises" / (stem + KEY)).is_file():
+        remarks.append(
+            f"{name} needs {stem}{KEY}, which holds the answers and is not published. "
+            "Give it out yourself, or make the set with `coursekit exercises --closed`."
+        )
+    return files, remarks
+
+
+def _may_hold_answers(path: Path) -> bool:
+    cells = read_notebook(path).cells
+    is_a_set = any(answer_number(cell) for cell in cells)
+    return holds_work(path) if is_a_set else any(cell.get("outputs") for cell in cells)
+
+
+def solutions(course: Path, stem: str) -> Files:
+    """The solved set and its key: the course folder's own, or else those that were shipped."""
+    for folder in (course / "solutions", shipped_course() / "solutions"):
+        pair = [path for end in (".ipynb", KEY) if (path := folder / (stem + end)).is_file()]
+        if pair:
+            return {f"solutions/{path.name}": path.read_bytes() for path in pair}
+    return {}

@@ -1,0 +1,115 @@
+"""A lesson that has been run, as pieces of HTML from which every page is put together."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bs4 import BeautifulSoup, Tag
+from nbformat import NotebookNode
+from py_mini_racer import MiniRacer
+
+from coursekit.course.execute import cell_name
+from coursekit.errors import CoursekitError
+from coursekit.publish.assets import Files
+from coursekit.publish.course import Course, number_of
+from coursekit.publish.filming import FILM
+from coursekit.publish.mathjax import Typesetter
+from coursekit.publish.media import Media
+from coursekit.publish.outputs import output_html
+from coursekit.publish.prose import from_markdown, highlighted
+
+MARKS = {"slide": "slide", "subslide": "slide", "fragment": "fragment", "skip": "skip", "-": "-"}
+HEADINGS = ("h1", "h2", "h3")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A cell, or the part of an unmarked Markdown cell that lies under one heading."""
+
+    cell: int  # counted from 1
+    mark: str  # "slide", "fragment", "-" or "skip"
+    html: str = ""  # its prose or its outputs, with place-holders for the formulas
+    code: str = ""
+    notes: str = ""
+    hide_code: bool = False
+    by_hand: bool = False
+
+
+@dataclass(frozen=True)
+class Lesson:
+    stem: str
+    title: str
+    pieces: list[Piece]
+    maths: Typesetter
+    stylesheet: str  # the address of the rules that its formulas need
+    files: Files
+    remarks: list[str]
+
+    @property
+    def number(self) -> str:
+        return number_of(self.stem)
+
+
+def read_lesson(course: Course, path: Path, notebook: NotebookNode) -> Lesson:
+    media = Media(course, path)
+    pieces: list[Piece] = []
+    remarks = []
+    with MiniRacer() as engine:
+        maths = Typesetter(engine)
+        for index, cell in enumerate(notebook.cells):
+            name = cell_name(path, notebook, index)
+            try:
+                pieces += _pieces(cell, index + 1, maths, media)
+            except CoursekitError as fault:
+                raise CoursekitError(f"{name} {fault}") from fault
+            remarks += [f"{name} {remark}" for remark in media.remarks]
+            media.remarks.clear()
+        stylesheet = media.keep(maths.stylesheet().encode(), ".css")
+    title = _title(path, pieces, maths)
+    return Lesson(path.stem, title, pieces, maths, stylesheet, media.files, remarks)
+
+
+def _pieces(cell: NotebookNode, at: int, maths: Typesetter, media: Media) -> Iterator[Piece]:
+    if cell.cell_type == "raw" or not cell.source.strip():
+        return
+    slide_type = cell.metadata.get("slideshow", {}).get("slide_type")
+    mark = MARKS.get(slide_type, "-")
+    tags = cell.metadata.get("tags", [])
+    by_hand = "by-hand" in tags
+    said = cell.source if slide_type == "notes" else str(cell.metadata.get("notes") or "")
+    notes = str(from_markdown(said, maths))
+    if slide_type == "notes":
+        yield Piece(at, mark, notes=notes)
+    elif cell.cell_type == "code":
+        alt = cell.metadata.get("alt", "")
+        html = "".join(output_html(output, alt, maths, media) for output in cell.outputs)
+        hide = "hide-input" in tags or any(FILM in out.get("data", {}) for out in cell.outputs)
+        yield Piece(at, mark, html, highlighted(cell.source, "ipython3"), notes, hide, by_hand)
+    else:
+        soup = from_markdown(cell.source, maths)
+        media.gather(soup, cell.get("attachments", {}))
+        parts = [(mark, str(soup))] if slide_type in MARKS else _at_headings(soup)
+        for mark, html in parts:
+            yield Piece(at, mark, html, notes=notes, by_hand=by_hand)
+            notes = ""
+
+
+def _at_headings(soup: BeautifulSoup) -> list[tuple[str, str]]:
+    """Where the writer has left no marks, each heading starts a slide."""
+    parts = [("-", "")]
+    for block in list(soup.contents):
+        if isinstance(block, Tag) and block.name in HEADINGS:
+            parts.append(("slide", ""))
+        mark, html = parts[-1]
+        parts[-1] = mark, html + str(block)
+    return [(mark, html) for mark, html in parts if html.strip()]
+
+
+def _title(path: Path, pieces: list[Piece], maths: Typesetter) -> str:
+    """The first top heading as text, less any number in front; failing that, the file's name."""
+    for piece in pieces:
+        if heading := re.search(r"(?s)<h1.*?</h1>", piece.html):
+            text = BeautifulSoup(maths.fill_plainly(heading[0]), "html.parser").get_text()
+            return re.sub(r"^(Lesson )?\d+[a-z]?\s*[.:·—–]\s+", "", text.strip())
+    return path.stem

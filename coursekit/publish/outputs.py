@@ -1,0 +1,92 @@
+"""A code cell's outputs as HTML."""
+
+import json
+import re
+from base64 import b64decode
+from html import escape
+from io import BytesIO
+
+from bs4 import BeautifulSoup
+from nbformat import NotebookNode
+from PIL import Image
+
+from coursekit.course.refresh import WIDGET_VIEW
+from coursekit.publish.filming import FILM
+from coursekit.publish.mathjax import Typesetter
+from coursekit.publish.media import Media
+from coursekit.publish.prose import from_markdown
+from coursekit.publish.templating import fill
+from coursekit.publish.tex import STRAY_IN_OUTPUT, STRAY_IN_PROSE, typeset_within
+
+PICTURES = {"image/svg+xml": ".svg", "image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif"}
+MARKUP = ("text/html", "text/markdown", "text/latex")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def output_html(output: NotebookNode, alt: str, maths: Typesetter, media: Media) -> str:
+    """The richest form of an output that works without a kernel."""
+    if output.output_type == "error":
+        return _printout(f"{output.ename}: {output.evalue}")
+    if output.get("name") == "stderr":  # which may well name folders on the lecturer's machine
+        media.remarks.append(f"gave a warning, which is left out: {output.text.strip()[:200]}")
+        return ""
+    if output.output_type == "stream":
+        return _printout(output.text)
+    shown = output.data
+    if FILM in shown:
+        return _explorer(shown[FILM], b64decode(shown["image/png"]), media)
+    if kind := next((kind for kind in MARKUP if kind in shown), None):
+        soup = _markup(kind, shown[kind], maths)
+        media.gather(soup, {})
+        return f'<div class="output">{soup}</div>'
+    if kind := next((kind for kind in PICTURES if kind in shown), None):
+        return _picture(output, kind, alt, media)
+    if WIDGET_VIEW in shown:
+        media.remarks.append("shows a widget, which needs a kernel. Only explorers move here.")
+        return '<p class="aside">Open the notebook to use the controls that belong here.</p>'
+    return _printout(shown.get("text/plain", ""))
+
+
+def _printout(text: str) -> str:
+    text = escape(COLOUR_CODE.sub("", text).rstrip())
+    return f'<pre class="printout">{text}</pre>' if text else ""
+
+
+def _markup(kind: str, source: str, maths: Typesetter) -> BeautifulSoup:
+    if kind == "text/markdown":
+        return from_markdown(source, maths)
+    is_html = kind == "text/html"
+    soup = BeautifulSoup(source if is_html else f"<p>{escape(source)}</p>", "html.parser")
+    for style in soup.select("style[scoped]"):  # pandas' own, which browsers apply to the page
+        style.decompose()
+    typeset_within(soup, maths, STRAY_IN_OUTPUT if is_html else STRAY_IN_PROSE)
+    return soup
+
+
+def _picture(output: NotebookNode, kind: str, alt: str, media: Media) -> str:
+    about = output.metadata.get(kind, {})
+    is_text = kind == "image/svg+xml"
+    content = output.data[kind].encode() if is_text else b64decode(output.data[kind])
+    size = None
+    if not is_text:
+        width, height = Image.open(BytesIO(content)).size
+        scale = about.get("width", width) / width
+        size = round(width * scale), round(height * scale)
+    return fill(
+        "picture.html",
+        src=media.keep(content, PICTURES[kind]),
+        alt=alt or about.get("alt") or "A figure drawn by the lesson's code",
+        size=size,
+    )
+
+
+def _explorer(film: NotebookNode, still: bytes, media: Media) -> str:
+    # A script, because a page that is opened from disk may not fetch JSON.
+    reel = json.dumps({key: film[key] for key in ("tracks", "backdrops", "frames")})
+    return fill(
+        "explorer.html",
+        film=film,
+        still=media.keep(still, ".png"),
+        size=Image.open(BytesIO(still)).size,
+        script=media.keep(f"showFilm({reel});\n".encode(), ".js"),
+    )

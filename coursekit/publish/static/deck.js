@@ -1,0 +1,65 @@
+// Start the deck. With ?print-pdf in the address, the slides are laid out as pages instead.
+
+window.laidOut = new Promise((resolve) => addEventListener("load", resolve)).then(async () => {
+  const deck = document.querySelector(".deck");
+  deck.getBoundingClientRect(); // Fonts start to load only once they are laid out.
+  await document.fonts.ready;
+  window.overfull = fitSlides(deck.querySelector(".slides"));
+  deck.classList.add("fitted");
+  if (location.search.includes("print-pdf")) return;
+
+  deck.querySelectorAll(".slide > .body").forEach(numberSteps);
+  deck.classList.add("reveal");
+  await Reveal.initialize({
+    width: 1280,
+    height: 720,
+    margin: 0,
+    maxScale: 4,
+    center: false,
+    display: "flex",
+    hash: true,
+    hashOneBasedIndex: true,
+    controls: false,
+    transition: "none",
+    scrollActivationWidth: null,
+    plugins: [RevealNotes],
+  });
+  deck.addEventListener("keydown", leaveSliders);
+  followSpeaker([...deck.querySelectorAll(".explorer")]);
+});
+
+// A key press is needed for each marked block, each answer, and each line of a derivation after
+// its first. Whatever follows one of those waits for it.
+function numberSteps(body) {
+  let step = 0;
+  const first = body.querySelector(":scope > :not(h1, h2, h3)");
+  const isContinued = body.parentElement.classList.contains("continued");
+  const parts = ":scope > *, .answer, .line, .coursekit > *, .answer > *";
+  for (const part of body.querySelectorAll(parts)) {
+    const pauses = part.matches("[data-pause]") && !(isContinued && part === first);
+    if (pauses || part.matches(".answer, .line + .line")) step++;
+    if (step === 0) continue;
+    part.classList.add("fragment");
+    part.dataset.fragmentIndex = step;
+  }
+}
+
+// Arrow keys belong to a focused slider. A clicker's keys, and the space bar, still turn the page.
+function leaveSliders(event) {
+  const turn = { PageDown: Reveal.next, PageUp: Reveal.prev, " ": Reveal.next, Escape: () => {} };
+  if (!event.target.matches(".explorer input") || !(event.key in turn)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  event.target.blur();
+  turn[event.key]();
+}
+
+// A slider that is moved in the speaker's window moves on the projector too.
+function followSpeaker(explorers) {
+  const projector = window !== parent && location.search.includes("receiver") && parent.opener;
+  explorers.forEach((figure, explorer) => {
+    const tell = () => projector.postMessage({ explorer, positions: figure.positions() }, "*");
+    if (projector) figure.addEventListener("input", tell);
+  });
+  addEventListener("message", ({ data }) => explorers[data?.explorer]?.move(data.positions));
+}

@@ -1,0 +1,56 @@
+// Comforts for reading a lesson on a screen. The page is whole without them.
+
+for (const table of document.querySelectorAll("main table:not(.ck-working)")) {
+  const scroller = Object.assign(document.createElement("div"), { className: "scroller" });
+  table.replaceWith(scroller);
+  scroller.append(table);
+}
+
+// On a phone an explorer is small, so it can be enlarged and panned.
+for (const figure of document.querySelectorAll(".explorer")) {
+  const button = document.createElement("button");
+  Object.assign(button, { className: "enlarge", textContent: "Enlarge" });
+  button.addEventListener("click", () => {
+    button.textContent = figure.classList.toggle("enlarged") ? "Fit" : "Enlarge";
+    allowForWidth(figure.querySelector(".window"));
+  });
+  figure.querySelector(".tracks").append(button);
+}
+
+// A formula cannot break across lines. One that is wider than the screen gets a line to itself.
+// A wide equation shrinks a little. Whatever must still scroll can do so from the keyboard.
+function allowForWidth(box) {
+  box.style.removeProperty("--squeeze");
+  const room = box.clientWidth / box.scrollWidth;
+  if (room < 1 && box.matches(".display")) box.style.setProperty("--squeeze", Math.max(room - 0.02, 0.75));
+  if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  else box.removeAttribute("tabindex");
+}
+
+function allowForWidths() {
+  for (const formula of document.querySelectorAll("main .maths:not(.display)")) {
+    const line = formula.closest("p, li, td, main");
+    if (formula.offsetWidth > line.clientWidth - 32 && !line.matches("td")) formula.classList.add("display");
+  }
+  document.querySelectorAll("main :is(pre, .display, .scroller, figcaption)").forEach(allowForWidth);
+}
+
+let width;
+addEventListener("load", () => document.fonts.ready.then(allowForWidths));
+addEventListener("toggle", allowForWidths, true);
+addEventListener("resize", () => {
+  if (width !== innerWidth) allowForWidths(); // A phone's height changes as it scrolls.
+  width = innerWidth;
+});
+
+// Beside the text, the outline stands open, and follows the reader.
+const outline = document.querySelector(".outline details");
+if (outline) {
+  outline.open = matchMedia("(min-width: 1060px)").matches;
+  const links = [...outline.querySelectorAll("a")];
+  const heading = (link) => document.getElementById(link.getAttribute("href").slice(1));
+  addEventListener("scroll", () => {
+    const reached = links.findLast((link) => heading(link).getBoundingClientRect().top < 160);
+    for (const link of links) link.ariaCurrent = link === reached ? "location" : null;
+  }, { passive: true });
+}
