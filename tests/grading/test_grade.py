@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from nbformat import v4
 
 from coursekit.exercises.grading import grades
+from coursekit.exercises.grading.status import Status
 from coursekit.exercises.prompts import digest
 from coursekit.exercises.records import MIME
 from coursekit.exercises.sets import load_set, shipped_sets
@@ -196,3 +198,8 @@ def test_an_id_stays_text_in_a_spreadsheet(room, student, cell):
 def test_a_file_name_stays_text_in_a_spreadsheet(room):
     room.hand_in(" =A1.ipynb", room.solved("ann"))
     assert list(room.grade()) == ["' =A1.ipynb"]
+
+
+def test_the_lecturers_page_explains_every_status():
+    page = (Path(__file__).parents[2] / "docs/grading.md").read_text(encoding="utf-8")
+    assert [status for status in Status if f"\n| `{status}` |" not in page] == []

@@ -156,6 +156,15 @@ def test_processes_share_one_memory_limit():
 
 
 @needs_sandbox
+def test_a_cell_may_start_only_so_many_processes(monkeypatch):
+    monkeypatch.setattr(confined, "MOST_PROCESSES", 3)
+    four = "import os; os.system('sleep 100 & sleep 100 & sleep 100 & sleep 100')"
+    runs = run("a = 1", four, show("a"), cell_seconds=90)
+    assert "stopped Python" in runs[1].error
+    assert values(runs) == [1]
+
+
+@needs_sandbox
 def test_output_is_limited(monkeypatch):
     monkeypatch.setattr(confined, "MOST_OUTPUT", 50_000)
     runs = run(show("'x' * 10**6"), show("1"), show("'x' * 10**5"), show("2"))

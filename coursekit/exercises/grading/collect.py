@@ -12,9 +12,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises.grading.results_folder import written_in
+from coursekit.exercises.grading.sandbox import MB
 from coursekit.exercises.grading.status import Status, Ungradable
 
-MB = 2**20
 MOST_FILES = 10_000
 MOST_FILES_IN_A_ZIP = 200
 LARGEST_FILE = 20 * MB

@@ -86,9 +86,9 @@ def flag_duplicates(grades: Sequence[Grade]) -> None:
     """Flag every file that shares its ID and set with another. All of them keep their marks."""
     owners = defaultdict(list)
     for grade in grades:
-        if grade.student:
+        if grade.student and grade.questions:
             # Leading zeros don't change a student's numbers, so they don't make a new student.
-            owners[grade.student.lstrip("0"), grade.questions].append(grade)
+            owners[grade.student.lstrip("0"), grade.questions.name].append(grade)
     for same in owners.values():
         for grade in same if len(same) > 1 else ():
             grade.flags[Status.DUPLICATE_ID] = "Another file for this set has the same ID."

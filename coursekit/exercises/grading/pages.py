@@ -41,8 +41,9 @@ def result_files(grades: Sequence[Grade], rerun: bool) -> dict[str, bytes]:
 
 def _report(grades: Sequence[Grade], pages: Sequence[str], rerun: bool) -> str:
     sets = []
-    for questions in sorted({g.questions for g in grades if g.questions}, key=lambda q: q.name):
-        answered = [grade for grade in grades if grade.questions is questions and grade.answered]
+    by_name = {grade.questions.name: grade.questions for grade in grades if grade.questions}
+    for name, questions in sorted(by_name.items()):
+        answered = [g for g in grades if g.questions and g.questions.name == name and g.answered]
         sets.append(
             {
                 "questions": questions,
