@@ -1,6 +1,7 @@
 """An explorer as a widget: controls, picture and caption."""
 
 from collections.abc import Callable, Mapping
+from html import escape
 from pathlib import Path
 
 import ipywidgets as widgets
@@ -12,6 +13,7 @@ from coursekit.explorers.inputs import input_for
 from coursekit.explorers.stage import png
 
 STYLE = Path(__file__).with_name("live.css").read_text(encoding="utf-8")
+SCRIPT = Path(__file__).with_name("live.js").read_text(encoding="utf-8")
 
 
 class Live:
@@ -25,13 +27,14 @@ class Live:
         self._defaults = {name: control.default for name, control in controls.items()}
         self._moving_together = False
         self.inputs = {name: input_for(control) for name, control in controls.items()}
-        self.picture = widgets.Image(format="png", tooltip=description)
+        self.picture = widgets.Image(format="png")
         self.caption = widgets.HTML().add_class("ck-caption")
         self.reset = widgets.Button(description="Reset", icon="undo").add_class("ck-reset")
 
         views = [each.view for each in self.inputs.values()]
         bar = widgets.HBox([*views, self.reset]).add_class("ck-controls")
-        sheet = widgets.HTML(f"<style>{STYLE}</style>", layout={"display": "none"})
+        tag = f'<style data-alt="{escape(description)}" onload="{escape(SCRIPT)}">{STYLE}</style>'
+        sheet = widgets.HTML(tag, layout={"display": "none"})
         self.box = widgets.VBox([sheet, bar, self.picture, self.caption]).add_class("ck-explorer")
 
         self.reset.on_click(lambda _: self.move(**self._defaults))
@@ -57,4 +60,4 @@ class Live:
             return
         picture, caption = self._render(**{name: each.read() for name, each in self.inputs.items()})
         self.picture.value = png(picture, effort=1)
-        self.caption.value = f'<div role="status" aria-live="polite">{caption.html()}</div>'
+        self.caption.value = caption.html()
