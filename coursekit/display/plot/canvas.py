@@ -59,7 +59,7 @@ def note(ax: Axes, words: str) -> None:
     if words:
         inches = ax.bbox.width / ax.figure.dpi
         ax.annotate(
-            *wrapped([words], max(20, int(13 * inches))),
+            wrapped([words], max(20, int(13 * inches)))[0],
             xy=(0.5, 0),
             xycoords=ax.xaxis.label,
             xytext=(0, -5),
