@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from coursekit.course.kernel import KERNELSPEC, OwnPython
+from coursekit.course.kernel import ENCRYPTION, KERNELSPEC, OwnPython
 from coursekit.errors import CoursekitError
 
 CELL_SECONDS = 600
@@ -33,7 +33,11 @@ def execute(
     run = copy.deepcopy(notebook)
     client = NotebookClient(
         run,
-        km=AsyncKernelManager(kernel_name=KERNELSPEC["name"], kernel_spec_manager=OwnPython()),
+        km=AsyncKernelManager(
+            kernel_name=KERNELSPEC["name"],
+            kernel_spec_manager=OwnPython(),
+            transport_encryption=ENCRYPTION,
+        ),
         timeout=cell_seconds,
         startup_timeout=CELL_SECONDS,
         extra_arguments=[f"--ext={name}" for name in extensions],

@@ -1,8 +1,11 @@
 """The one kernel that the course runs on."""
 
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+# Unencrypted, a kernel's output can be read by the machine's other users.
+ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
 
 
 class OwnPython(KernelSpecManager):

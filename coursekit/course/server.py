@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from jupyterlab.labapp import LabApp
 
-from coursekit.course.kernel import OwnPython
+from coursekit.course.kernel import ENCRYPTION, OwnPython
 
 OFFLINE = {
     "LabApp.news_url": "None",
@@ -29,6 +29,7 @@ def serve(folder: Path, first_page: Path, port: int, browser: bool) -> None:
         "ServerApp.port": port,
         "ServerApp.allow_root": True,  # the only user that many containers have
         "ServerApp.kernel_spec_manager_class": f"{OwnPython.__module__}.{OwnPython.__name__}",
+        "MappingKernelManager.transport_encryption": ENCRYPTION,
         "Application.log_level": "WARN",
     }
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])

@@ -53,5 +53,10 @@ def label(cell: Cell) -> str:
     """The cell as text, without the differences that cannot be seen on a screen."""
     if not isinstance(cell, str):
         return repr(cell).removesuffix(".0")
-    visible = cell.replace("\u200b", "").replace("\ufeff", "")
+    visible = re.sub("[\u00ad\u200b\ufeff]", "", cell)
     return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def likeness(text: str) -> str:
+    """What labels have in common if they differ only in case, spacing or a final stop."""
+    return unicodedata.normalize("NFKC", text).casefold().replace(" ", "").rstrip(".,;")

@@ -19,7 +19,7 @@ MOST_SHEET_CELLS = 20_000_000
 SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 # A few accents are too little to tell one legacy code page from another, so only one is offered.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-SEPARATORS = [",", ";", "\t", "|", " "]
+SEPARATORS = [",", ";", "|"]
 
 Cell = str | float  # a float only where a spreadsheet says that it is one
 
@@ -65,13 +65,15 @@ def _decode(raw: bytes, encoding: str | None) -> str:
             f"It cannot be read as {encoding}. Save it as 'CSV UTF-8', or name its encoding, "
             "as in encoding='cp1250'."
         ) from error
-    return text.lstrip("\ufeff").rstrip("\x1a")  # a byte-order mark, and DOS's end of file
+    # Byte-order marks, the padding of fixed-width exports, and DOS's end of file.
+    return re.sub("[\ufeff\0\x1a]", "", text)
 
 
 def _separator(text: str) -> str:
     lines = [line.strip(" ") for line in text[:20_000].splitlines() if line.strip()]
     sample = re.sub(" +", " ", "\n".join(lines[:100]))
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) if sample else None
+    choices = [*SEPARATORS, "\t" if "\t" in sample else " "]  # beside tabs, spaces are in labels
+    dialect = clevercsv.Detector().detect(sample, delimiters=choices) if sample else None
     if sample and dialect is None:
         raise CoursekitError("It is not clear what divides its cells. Say so, as in separator=';'.")
     return (dialect and dialect.delimiter) or ","
@@ -107,7 +109,7 @@ def _sheet_rows(path: Path, name: str | None) -> Iterator[tuple[int, list[Cell]]
             with zipfile.ZipFile(path) as archive:
                 _check_size(sum(part.file_size for part in archive.infolist()))
         with CalamineWorkbook.from_path(path) as book:
-            sheet = book.get_sheet_by_name(_sheet_name(book, name))
+            sheet = book.get_sheet_by_name(_sheet_name(book, name), load_merged_cells=True)
             if (sheet.total_height + 1) * (sheet.total_width + 1) > MOST_SHEET_CELLS:
                 raise CoursekitError(
                     f"Its sheet spans more than the limit of {MOST_SHEET_CELLS:,} cells. "
@@ -118,6 +120,9 @@ def _sheet_rows(path: Path, name: str | None) -> Iterator[tuple[int, list[Cell]]
         raise CoursekitError(
             f"It is damaged, locked, or not a spreadsheet ({error}). Open it and save it again."
         ) from error
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:  # a cell that spans rows belongs to each of them
+            row[left : left + 1] = rows[top][left : left + 1]
     for line, row in enumerate(rows, start=1):
         yield line, [_sheet_cell(value) for value in row]
 
@@ -134,7 +139,7 @@ def _sheet_name(book: CalamineWorkbook, name: str | None) -> str:
             raise CoursekitError(f"It has no sheet {name!r}. {suggestion(name, book.sheet_names)}")
         return name
     shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    tables = [name for name in shown if book.get_sheet_by_name(name).width > 1]
+    tables = [n for n in shown if book.get_sheet_by_name(n, load_merged_cells=False).width > 1]
     if len(tables) > 1:
         raise CoursekitError(
             f"It has the sheets {listing(tables)}. Choose one, as in sheet={tables[0]!r}."

@@ -1,0 +1,123 @@
+"""`coursekit lab` hands out copies, and never loses a student's work."""
+
+import nbformat
+import pytest
+from nbformat.sign import NotebookNotary
+from nbformat.v4 import new_markdown_cell, new_notebook
+from typer.testing import CliRunner
+
+from coursekit.cli import app
+from coursekit.course.files import read_notebook
+from coursekit.errors import CoursekitError
+from tests.jupyterlab import jupyter_folders
+
+LESSON, EXERCISES = "notebooks/02-softmax.ipynb", "exercises/02-softmax.ipynb"
+CONTENTS = "notebooks/00-contents.ipynb"
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=[new_markdown_cell(text)]), path)
+
+
+def texts(folder):
+    paths = folder.glob("*/*.ipynb")
+    return {p.relative_to(folder).as_posix(): read_notebook(p).cells[0].source for p in paths}
+
+
+def lab(*arguments):
+    arguments = ["lab", "--no-start", *map(str, arguments)]
+    return CliRunner().invoke(app, arguments, catch_exceptions=False).output
+
+
+@pytest.fixture(autouse=True)
+def course(tmp_path, monkeypatch):
+    course = tmp_path / "release"
+    for name in (CONTENTS, LESSON, EXERCISES, "solutions/02-softmax.ipynb"):
+        write(course / name, "first")
+    write(course / "notebooks/.ipynb_checkpoints/02-softmax-checkpoint.ipynb", "stale")
+    monkeypatch.setattr("coursekit.course.command.shipped_course", lambda: course)
+    home = dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path))
+    for name, value in (jupyter_folders(tmp_path) | home).items():
+        monkeypatch.setenv(name, value)
+    return course
+
+
+@pytest.fixture
+def work(tmp_path, course):
+    lab(tmp_path / "mon répertoire")
+    return tmp_path / "mon répertoire"
+
+
+def test_a_student_gets_trusted_lessons_and_exercises_and_no_solutions(work):
+    assert texts(work) == dict.fromkeys([CONTENTS, LESSON, EXERCISES], "first")
+    assert not (work / "notebooks/.ipynb_checkpoints").exists()
+    assert NotebookNotary().check_signature(read_notebook(work / LESSON))
+
+
+def test_the_default_folder_is_the_same_from_anywhere(tmp_path, course, monkeypatch):
+    monkeypatch.chdir(course)
+    assert str(tmp_path / "coursekit-work") in lab()
+    assert LESSON in texts(tmp_path / "coursekit-work")
+
+
+def test_work_is_kept_and_a_deleted_lesson_comes_back(work):
+    write(work / LESSON, "mine")
+    (work / EXERCISES).unlink()
+    lab(work)
+    assert texts(work) == {CONTENTS: "first", LESSON: "mine", EXERCISES: "first"}
+
+
+def test_a_new_release_updates_only_what_was_untouched(work, course):
+    write(work / LESSON, "mine")
+    for name in (LESSON, EXERCISES, "notebooks/03-new.ipynb"):
+        write(course / name, "second")
+    assert "02-softmax-fresh-1.ipynb" in lab(work)
+    assert texts(work) == {
+        CONTENTS: "first",
+        LESSON: "mine",
+        "notebooks/02-softmax-fresh-1.ipynb": "second",
+        "notebooks/03-new.ipynb": "second",
+        EXERCISES: "second",
+    }
+    (work / "notebooks/02-softmax-fresh-1.ipynb").unlink()
+    assert "fresh" not in lab(work), "a release is offered once"
+
+
+@pytest.mark.parametrize("record", ["", "[1]", "{}"])
+def test_without_its_record_it_overwrites_nothing(work, course, record):
+    write(work / LESSON, "mine")
+    write(course / LESSON, "second")
+    (work / ".coursekit/copies.json").write_text(record, encoding="utf-8")
+    lab(work)
+    assert texts(work)[LESSON] == "mine"
+
+
+@pytest.mark.parametrize("name", ["2", "02", "02-softmax", LESSON])
+def test_fresh_copies_go_beside_the_students_own(work, name):
+    write(work / LESSON, "mine")
+    lab(work, "--fresh", name)
+    write(work / "notebooks/02-softmax-fresh-1.ipynb", "mine again")
+    lab(work, "--fresh", name)
+    lab(work, "--fresh", name)
+    lessons = {key: text for key, text in texts(work).items() if key.startswith("notebooks/02")}
+    assert lessons == {
+        LESSON: "mine",
+        "notebooks/02-softmax-fresh-1.ipynb": "mine again",
+        "notebooks/02-softmax-fresh-2.ipynb": "first",
+    }
+
+
+def test_the_sources_open_as_they_are(course):
+    before = sorted(course.rglob("*"))
+    assert "sources" in lab(course)
+    assert sorted(course.rglob("*")) == before
+
+
+def test_refusals(work, course):
+    with pytest.raises(CoursekitError, match=r"no lesson '9'.*02-softmax"):
+        lab(work, "--fresh", 9)
+    with pytest.raises(CoursekitError, match="Name another"):
+        lab(work / LESSON)
+    with pytest.raises(CoursekitError, match="sources"):
+        lab(course / "notebooks")

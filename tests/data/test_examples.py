@@ -1,0 +1,29 @@
+"""The four data sets are as their dictionary describes them."""
+
+import pytest
+
+import coursekit as ck
+from tests.lessons.course import ROOT
+
+
+@pytest.mark.parametrize(
+    ("load", "outcome", "counts"),
+    [
+        (ck.data.glass, "Type", {1: 70, 2: 76, 7: 29}),
+        (ck.data.heart, "output", {0: 164, 1: 55, 2: 36, 3: 35, 4: 13}),
+        (ck.data.iris, "Species", {"setosa": 50, "versicolor": 50, "virginica": 50}),
+        (ck.data.admissions, "admit", {0: 273, 1: 127}),
+    ],
+)
+def test_outcome_and_dictionary(load, outcome, counts):
+    table = load()
+    assert table[outcome].value_counts().to_dict() == counts
+    dictionary = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
+    assert [column for column in table if f"`{column}`" not in dictionary] == []
+
+
+def test_heart_keeps_its_incomplete_rows_and_whole_number_levels():
+    heart = ck.data.heart()
+    assert heart.isna().sum().loc[lambda gaps: gaps > 0].to_dict() == {"ca": 4, "thal": 2}
+    assert [str(level) for level in heart["thal"].cat.categories] == ["3", "6", "7"]
+    assert heart["output"].cat.ordered
