@@ -1,0 +1,39 @@
+name: Every version and system
+
+on:
+  schedule:
+    - cron: "17 5 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+        run:
+          - { python: "3.11", session: pinned-3.11 }
+          - { python: "3.12", session: pinned-3.12 }
+          - { python: "3.13", session: pinned-3.13 }
+          - { python: "3.11", session: lowest }
+          - { python: "3.13", session: newest }
+    name: ${{ matrix.run.session }} on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.run.python }}
+      # All three runners come with Chrome.
+      - name: Install the grader's sandbox
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes bubblewrap poppler-utils
+          # Ubuntu denies ordinary users the namespaces that bubblewrap needs.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: python run.py nox --session ${{ matrix.run.session }}

@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Install coursekit in .venv, beside this file, and run it. Only Python is needed.
+
+python run.py               open the course in JupyterLab
+python run.py COMMAND ...   any coursekit command, such as lab, grade or publish
+python run.py test ...      run the tests
+python run.py check         run ruff and mypy
+python run.py nox ...       test on other versions, or renew the pins
+"""
+
+from __future__ import annotations  # so that an old Python gets as far as being told
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+OLDEST, NEWEST_PINNED = (3, 11), (3, 13)
+EXTRAS = {"publish": "[publish]", "test": "[test]", "check": "[dev]", "nox": "[dev]"}
+TOOLS = {
+    "test": [["pytest", "--numprocesses=auto", "--maxprocesses=4"]],
+    "check": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
+    "nox": [["nox"]],
+}
+
+
+def install(extra: str) -> None:
+    """Install once for each extra, and again if the requirements change or the folder moves."""
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    digest = hashlib.sha256(wanted + os.fsencode(ROOT)).hexdigest()[:16]
+    done = VENV / f"installed-{digest}{extra}"
+    if done.exists() and Path(PYTHON).exists():
+        return
+    print(f"Installing coursekit in {VENV}. This takes a few minutes, once.", flush=True)
+    if not Path(PYTHON).exists():
+        for old in [*VENV.glob("installed-*"), *VENV.glob("bin/python*")]:
+            old.unlink()  # left by a Python that has since been removed
+        step([sys.executable, "-m", "venv", "--without-pip", str(VENV)], "Check the folder.")
+    step([PYTHON, "-m", "ensurepip"], "On Debian or Ubuntu: sudo apt install python3-venv")
+    # A newer Python may have no ready-built packages at the pinned versions.
+    pins = ["--constraint=constraints.txt"] if sys.version_info[:2] <= NEWEST_PINNED else []
+    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    step([*pip, *pins, "--editable", f".{extra}"], "Check the network, and run this again.")
+    done.touch()
+
+
+def step(command: list[str], advice: str) -> None:
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit(f"\nThe installation stopped, for the reason above. {advice}")
+
+
+def hand_over(command: list[str]) -> None:
+    """Let the command take this process's place, so that Ctrl+C is its to deal with."""
+    if os.name != "nt":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < OLDEST:
+        sys.exit(f"coursekit needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return
+    if not arguments or arguments[0].startswith("-"):
+        arguments = ["lab", *arguments]
+    name, *options = arguments
+    install(EXTRAS.get(name, ""))
+    if name not in TOOLS:
+        hand_over([PYTHON, "-P", "-m", "coursekit", *arguments])
+    os.chdir(ROOT)
+    *earlier, last = TOOLS[name]
+    for tool in earlier:
+        if status := subprocess.call([PYTHON, "-m", *tool]):
+            sys.exit(status)
+    hand_over([PYTHON, "-m", *last, *options])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
