@@ -9,8 +9,8 @@ from coursekit.publish.mathjax import Typesetter
 from coursekit.publish.slides import shown, slides_of, unfolded
 from coursekit.publish.templating import fill
 
-LETTERS_TO_A_LINE = 90
-FEWEST_LINES, MOST_LINES = 2, 16
+LETTERS_TO_A_LINE = 70
+FEWEST_LINES, MOST_LINES = 3, 16
 
 
 def handout(lesson: Lesson, filled: bool) -> str:
@@ -41,6 +41,7 @@ def _space_for(answer: Tag, maths: Typesetter) -> BeautifulSoup:
     typeset = maths.fill(str(answer))
     equations = max(typeset.count('class=" line"'), typeset.count('class="maths display"'))
     rows = len(answer.select("tr")) + sum(pre.text.count("\n") + 1 for pre in answer.select("pre"))
-    lines = 1 + round(1.5 * equations) + rows + len(answer.get_text()) // LETTERS_TO_A_LINE
+    letters = len(answer.get_text()) + typeset.count("<mjx-c ")
+    lines = 1 + equations + rows + letters // LETTERS_TO_A_LINE
     rules = "<div></div>" * min(max(lines, FEWEST_LINES), MOST_LINES)
     return BeautifulSoup(f'<div class="space">{rules}</div>', "html.parser")

@@ -22,7 +22,8 @@ FORMULA = re.compile(
 # What may not be left over. An output may hold a user's own dollar signs; prose escapes them.
 COMMAND = r"\\[a-zA-Z]+\{"
 STRAY_IN_PROSE = re.compile(rf"\$|{COMMAND}")
-STRAY_IN_OUTPUT = re.compile(rf"\$\$|\$.*(\\[a-zA-Z]|[_^]\{{)|\\[(\[]|{COMMAND}", re.DOTALL)
+LOOKS_LIKE_TEX = r"(\\[a-zA-Z]|[_^]\{)"
+STRAY_IN_OUTPUT = re.compile(rf"\$\$|\$.*{LOOKS_LIKE_TEX}|{LOOKS_LIKE_TEX}.*\$|\\[(\[]|{COMMAND}")
 VERBATIM = ["code", "pre", "script", "style", "textarea", "svg"]
 
 

@@ -31,7 +31,7 @@ function fit(slide, body) {
   return SIZES.some(([type, picture]) => {
     slide.style.setProperty("--type", `${type}px`);
     slide.style.setProperty("--picture", picture);
-    body.querySelectorAll(".display, pre").forEach(squeeze);
+    body.querySelectorAll(".display, pre, h2").forEach(squeeze);
     const fits = () => !isTooTall(body) && body.scrollWidth <= body.clientWidth;
     const explorers = [...body.querySelectorAll(".explorer")];
     explorers.forEach((figure) => { figure.querySelector("figcaption").style.minHeight = ""; });
@@ -43,7 +43,7 @@ function fit(slide, body) {
 
 const isTooTall = (body) => body.scrollHeight > body.clientHeight;
 
-// A long equation or line of code shrinks alone, not with the words around it.
+// A long equation, line of code or section heading shrinks alone, not with the words around it.
 function squeeze(box) {
   box.style.removeProperty("--squeeze");
   box.style.whiteSpace = "pre";

@@ -1,0 +1,116 @@
+"""Reading a lesson's cells: its maths, its pictures and its links."""
+
+import re
+
+import pytest
+from nbformat import v4
+
+from coursekit import CoursekitError
+from coursekit.maths import label
+from coursekit.page import Equations, as_html
+from coursekit.publish.course import Course
+from coursekit.publish.lesson import read_lesson
+from tests.publish.courses import code, text
+
+
+@pytest.fixture
+def read(tmp_path):
+    def lesson(*cells):
+        path = tmp_path / "notebooks" / "07-mine.ipynb"
+        notebook = v4.new_notebook(cells=[text("# Mine"), *cells])
+        return read_lesson(Course(tmp_path, [path], []), path, notebook)
+
+    return lesson
+
+
+def showing(kind, content):
+    cell = code("shown")
+    cell.outputs = [v4.new_output("display_data", {kind: content})]
+    return cell
+
+
+def formulas(lesson):
+    """The symbols of each formula, run together."""
+    html = lesson.maths.fill(lesson.pieces[-1].html)
+    return [re.sub("<.*?>", "", each) for each in re.findall("<math .*?</math>", html)]
+
+
+BROKEN = [
+    r"$\nosuchmacro x$",
+    r"$\frac{a}{b$",
+    r"$\left( a$",
+    r"$a^b^c$",
+    r"so $\alpha + b and on",
+    r"$\alpha$ and \beta$",
+    r"$$a = b",
+    r"$$a = b$",
+    r"\begin{aligned} a &= b",
+    r"$$\begin{aligned} a &= b \end{align}$$",
+    r"\frac{a}{b}",
+]
+
+
+@pytest.mark.parametrize("tex", BROKEN)
+@pytest.mark.parametrize("where", ["prose", "notes", "text/html", "text/latex", "text/markdown"])
+def test_broken_maths_is_refused_with_its_notebook_and_cell(read, tex, where):
+    cell = {"prose": text(tex), "notes": text("Fine", notes=tex)}.get(where) or showing(where, tex)
+    with pytest.raises(CoursekitError, match=r"notebooks/07-mine.ipynb, cell 2 .* broken maths"):
+        read(cell)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("$a_1 * b_1$ and $c_2 * d$", ["a1∗b1", "c2∗d"]),
+        ("Then\n$$\na\n- b\n$$\nends.", ["a−b"]),
+        ("> Quoted:\n> $$\n> a\n> $$", ["a"]),
+        ("| x |\n|---|\n| $|a|$ |", ["|a|"]),
+        ("<details><summary>$a$</summary>\n\n$b$\n\n</details>", ["a", "b"]),
+        (r"\\(a\\) and \\[b\\] and \begin{align} c \end{align}", ["a", "b", "c"]),
+        (r"$\newcommand{\mine}{z}$ $\mine$", ["", "z"]),
+        (r"$$\text{if $a$} \\[2pt] b$$", ["if\xa0ab"]),
+        (r"From \$5 to \$10, `heart$ca`, `$a$`", []),
+        ("```r\nheart$ca + heart$sex\n```", []),
+        ("`x$y` then $a$ then `$`", ["a"]),
+    ],
+)
+def test_maths_is_found_where_jupyter_finds_it(read, source, expected):
+    assert formulas(read(text(source))) == expected
+
+
+@pytest.mark.parametrize("name", ["$5", "$a$", "$$", "a_b", "<b>", r"\frac{a}", r"\(", "é{#%&"])
+def test_a_users_label_stays_text(read, name):
+    assert formulas(read(showing("text/html", f"<p>{as_html(name)}</p>"))) == []
+    equation = Equations([(label(name), label("y"))]).html()
+    assert len(formulas(read(showing("text/html", equation)))) == 1
+
+
+def test_prices_in_an_output_stay_text(read):
+    lesson = read(showing("text/html", "<p>From $5 to $10</p>"))
+    assert "From $5 to $10" in lesson.pieces[-1].html
+
+
+def test_a_missing_picture_is_refused(read):
+    with pytest.raises(CoursekitError, match=r"cell 2 .* shows gone.png, which is not there"):
+        read(text("![A plot](gone.png)"))
+
+
+def test_a_picture_on_the_web_becomes_a_link(read):
+    lesson = read(text("![A plot](https://example.invalid/a.png)"))
+    assert '<a href="https://example.invalid/a.png">A plot</a>' in lesson.pieces[-1].html
+    assert "needs the network" in lesson.remarks[0]
+
+
+@pytest.mark.parametrize("name", ["solutions/a.ipynb", "exercises/a.key.py", ".coursekit/a.json"])
+def test_a_link_does_not_publish_what_is_private(read, tmp_path, name):
+    (tmp_path / name).parent.mkdir()
+    (tmp_path / name).write_bytes(b"secret")
+    lesson = read(text(f"[Here](../{name})"))
+    assert b"secret" not in lesson.files.values()
+    assert "<a>Here</a>" in lesson.pieces[-1].html
+    assert "missing or private" in lesson.remarks[0]
+
+
+def test_a_notes_cell_is_for_the_speaker_alone(read):
+    piece = read(text("Pause here.", "notes")).pieces[-1]
+    assert (piece.html, piece.notes.strip()) == ("", "<p>Pause here.</p>")

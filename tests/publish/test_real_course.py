@@ -1,0 +1,111 @@
+"""Every deck, page and PDF of the shipped course, opened from disk with the network off."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pytest
+from pypdf import PdfReader
+
+from coursekit.course.files import read_notebook
+from tests.lessons.course import LESSONS, PAGES, for_each
+from tests.publish.checks import PHONE, broken_links
+
+pytestmark = pytest.mark.browser
+
+
+def explorers_in(path, on_slides=False):
+    cells = read_notebook(path).cells
+    return sum(
+        output.get("data", {}).get("text/plain", "").startswith("Explorer: ")
+        for cell in cells
+        if not (on_slides and cell.metadata.slideshow.slide_type == "skip")
+        for output in cell.get("outputs", [])
+    )
+
+
+def test_nothing_is_overfull_or_left_out(real):
+    assert [line for line in real.said.splitlines() if line.startswith("Note:")] == []
+
+
+def test_every_link_leads_somewhere(real):
+    assert broken_links(real.site) == []
+    assert broken_links(real.lecturer) == []
+
+
+@for_each(LESSONS)
+def test_deck(real, visitor, path):
+    deck = real.site / "slides" / f"{path.stem}.html"
+    page = visitor.open(deck)
+    count = page.evaluate("Reveal.getTotalSlides()")
+    assert 15 <= count <= 30
+    assert len(PdfReader(deck.with_suffix(".pdf")).pages) == count
+    assert page.locator(".notes:empty").count() == 0
+    assert visitor.measure("overflowing") == []
+    assert visitor.measure("smallPrint") == []
+    assert page.locator(".explorer").count() == explorers_in(path, on_slides=True) > 0
+    assert visitor.stuck_sliders() == []
+
+    loaded = {Path(url2pathname(urlsplit(url).path)) for url in visitor.requests if url[0] == "f"}
+    own = [file for file in loaded if path.stem in (file.stem, file.parent.name)]
+    assert len(own) > 2
+    assert sum(file.stat().st_size for file in own) < 5_000_000
+
+    visitor.open(deck, "?print-pdf")  # axe-core skips what is hidden, and here nothing is
+    assert visitor.barriers() == []
+    assert visitor.faults(real.site) == {}
+
+
+@for_each(PAGES)
+def test_page_on_a_phone(real, visitor, path):
+    visitor.page.set_viewport_size(PHONE)
+    page = visitor.open(real.site / "lessons" / f"{path.stem}.html")
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => { fold.open = true; })")
+    assert page.locator(".explorer").count() == explorers_in(path)
+    assert visitor.stuck_sliders() == []
+    assert visitor.measure("widerThanScreen") == []
+    assert visitor.barriers() == []
+    assert visitor.faults(real.site) == {}
+
+
+def test_front_page(real, visitor):
+    visitor.page.set_viewport_size(PHONE)
+    page = visitor.open(real.site / "index.html")
+    for kind in ("Slides", "Slides as PDF", "Handout", "Notebook", "Exercises"):
+        assert page.get_by_role("link", name=kind, exact=True).count() == len(LESSONS)
+    assert visitor.measure("widerThanScreen") == []
+    assert visitor.barriers() == []
+    assert visitor.faults(real.site) == {}
+
+
+@for_each(LESSONS)
+def test_handouts(real, visitor, path):
+    students = real.site / "handouts" / f"{path.stem}.html"
+    lecturers = real.lecturer / "handouts" / f"{path.stem}-lecturer.html"
+    page = visitor.open(students)
+    spaces = page.locator(".space").count()
+    assert spaces > 0
+    assert page.locator(".answer, .say").count() == 0
+    assert visitor.barriers() == []
+    visitor.open(lecturers)
+    assert page.locator(".answer:not(.answer .answer)").count() == spaces
+    assert visitor.faults(real.site.parent) == {}
+    for copy in (students, lecturers):
+        assert len(PdfReader(copy.with_suffix(".pdf")).pages) > 1
+
+
+@pytest.mark.parametrize(
+    ("book", "folder", "parts"), [("course", "lessons", PAGES), ("all-slides", "slides", LESSONS)]
+)
+def test_the_whole_course_is_one_pdf(real, book, folder, parts):
+    whole = PdfReader(real.site / f"{book}.pdf")
+    lengths = [len(PdfReader(real.site / folder / f"{path.stem}.pdf").pages) for path in parts]
+    assert len(whole.pages) == sum(lengths)
+    starts = [whole.get_destination_page_number(mark) for mark in whole.outline]
+    assert starts == [sum(lengths[:at]) for at in range(len(parts))]
+
+
+def test_solutions_are_in_the_lecturers_folder_alone(real):
+    assert len(list(real.lecturer.glob("solutions/*.key.py"))) == len(LESSONS)
+    names = [path.relative_to(real.site).as_posix() for path in real.site.rglob("*")]
+    assert not [n for n in names if "solution" in n or "lecturer" in n or n.endswith(".key.py")]
