@@ -12,7 +12,9 @@ from coursekit.errors import CoursekitError
 
 def with_baseline(logits: Array) -> Array:
     """Put the baseline's own logit, log(π_1 / π_1) = 0, in front of the other K - 1."""
-    return np.insert(logits, 0, 0.0, axis=-1)
+    full = np.zeros((*logits.shape[:-1], logits.shape[-1] + 1), order="F")
+    full[..., 1:] = logits
+    return full
 
 
 def log_softmax(logits: Array) -> Array:

@@ -80,7 +80,8 @@ def _baseline_working(fit: BaselineFit, row: Row) -> Page:
     odds = np.exp(logits)
     total = 1 + odds.sum()
     lines = [
-        (exp(eta(k)), "= " + exp(number(logits[k])) + " = " + number(odds[k])) for k in fit.others
+        (exp(eta(k)), "= " + exp(number(logit)) + " = " + number(np.exp(logit)))
+        for k, logit in logits.items()
     ]
     lines += with_total(sum_lines(label("total"), [ONE, *map(number, odds)]), total)
     shares = [

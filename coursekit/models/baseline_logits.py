@@ -18,7 +18,6 @@ from coursekit.models.newton import Derivatives
 
 def logits(Z: Array, theta: Array) -> Array:
     """All K logits of each row, the baseline's 0 first."""
-    # Multiplied this way round, each category's logits lie together in memory, which is quicker.
     return with_baseline((theta.reshape(-1, Z.shape[1]) @ Z.T).T)
 
 

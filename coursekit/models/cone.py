@@ -17,41 +17,49 @@ TIE = 1e-8  # margins below this, in standard deviations of the predictors, coun
 
 
 class Cone:
-    """The directions `basis · u` along which none of the `binding` margins falls."""
+    """The directions `basis · u` along which none of the `binding` margins falls.
 
-    def __init__(self, likelihood: Likelihood, basis: Array, binding: Mask) -> None:
+    The margins that are nearest 0 at θ = `hint` are tried first. It changes only the speed.
+    """
+
+    def __init__(self, likelihood: Likelihood, basis: Array, binding: Mask, hint: Array) -> None:
         self.likelihood, self.basis, self.binding = likelihood, basis, binding
-        every = np.flatnonzero(binding)
-        size = max(1000, 2 * basis.shape[1])
-        self.working: Codes = every if len(every) <= size else every[:0]
+        self.batch = 3 * basis.shape[1] + 100
+        self.focus(hint)
 
-    def margins(self, u: Array) -> Array:
-        return self.likelihood.margins(self.basis @ u)
+    def focus(self, theta: Array) -> None:
+        margins = np.abs(self.likelihood.margins(theta))
+        self.working = self._smallest(margins, self.binding & (margins > 0))
 
     def release(self, margins: Mask) -> None:
         """Let these margins fall. A direction already found can always lift them again."""
         self.binding = self.binding & ~margins
         self.working = self.working[self.binding.flat[self.working]]
 
+    def margins(self, u: Array) -> Array:
+        return self.likelihood.margins(self.basis @ u)
+
     def steepest(self, uphill: Array) -> Array:
         """The linear programme: maximise uphill·u over the cone, with each |u_j| ≤ 1."""
 
         def solve(A: Array) -> Array:
-            options = {"primal_feasibility_tolerance": 1e-10, "presolve": False}
-            result = linprog(-uphill, -A, np.zeros(len(A)), bounds=(-1, 1), options=options)  # type: ignore[call-overload]
+            # Its dual is quicker, as it has a row for each parameter, not for each margin.
+            slack = np.eye(len(uphill))
+            result = linprog(
+                np.concatenate([np.zeros(len(A)), np.ones(2 * len(uphill))]),
+                A_eq=np.hstack([-A.T, slack, -slack]),
+                b_eq=uphill,
+                options={"dual_feasibility_tolerance": TIE / 100, "presolve": False},
+            )
             if not result.success:
                 raise too_close_to_call()
-            return np.asarray(result.x)
+            return np.asarray(result.eqlin.marginals)
 
         return self._satisfy(solve, floor=0.0)
 
     def nearest(self, target: Array) -> Array:
         """The direction in the cone nearest to `target`. It is 0 if none has a part along it."""
-
-        def solve(A: Array) -> Array:
-            return target + _nonnegative_fit(A, -target) @ A
-
-        return self._satisfy(solve, floor=0.0)
+        return self._satisfy(lambda A: target + _nonnegative_fit(A, -target) @ A, floor=0.0)
 
     def widest(self) -> Array:
         """The shortest direction that lifts every binding margin by at least 1."""
@@ -60,15 +68,15 @@ class Cone:
             # Lawson and Hanson's least-distance programme picks the margins that are exactly 1.
             rows = np.column_stack([A, np.ones(len(A))])
             tight = _nonnegative_fit(rows, np.eye(rows.shape[1])[-1]) > 0
-            return np.linalg.lstsq(A[tight], np.ones(tight.sum()))[0]
+            return np.asarray(np.linalg.lstsq(A[tight], np.ones(tight.sum()))[0])
 
         u = self._satisfy(solve, floor=1.0)
         if self.margins(u)[self.binding].min() < 0.5:
             raise too_close_to_call()
+        self.focus(self.basis @ u)
         return u
 
     def _satisfy(self, solve: Callable[[Array], Array], floor: float) -> Array:
-        most = 2 * self.basis.shape[1] + 20
         while True:
             rows, places = np.divmod(self.working, self.binding.shape[1])
             u = solve(self.likelihood.margin_gradients(rows, places) @ self.basis)
@@ -79,10 +87,26 @@ class Cone:
             broken.flat[self.working] = False
             if not broken.any():
                 return u
-            worst = np.flatnonzero(broken)
-            if len(worst) > most:
-                worst = worst[np.argpartition(margins.flat[worst], most)[:most]]
-            self.working = np.concatenate([self.working, worst])
+            self.working = np.concatenate([self.working, self._smallest(margins, broken)])
+
+    def _smallest(self, margins: Array, among: Mask) -> Codes:
+        """A batch, shared fairly between kinds of margin, as the very smallest tend to be alike."""
+        places = np.flatnonzero(among)
+        if len(places) <= self.batch:
+            return places
+        rows, rivals = np.divmod(places, among.shape[1])
+        kinds = self.likelihood.y[rows] * among.shape[1] + rivals
+        counts = np.bincount(kinds)
+        share = 1 + self.batch // np.count_nonzero(counts)
+        groups = np.split(places[np.argsort(kinds, kind="stable")], np.cumsum(counts))
+        return np.concatenate(
+            [
+                alike[np.argpartition(margins.flat[alike], share)[:share]]
+                if len(alike) > share
+                else alike
+                for alike in groups
+            ]
+        )
 
 
 def too_close_to_call() -> CoursekitError:

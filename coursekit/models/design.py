@@ -1,6 +1,5 @@
 """The design matrix: a column of ones, the numbers as they are, and dummies for each factor."""
 
-import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from formulaic.errors import DataMismatchWarning, FormulaicError
 
 from coursekit.derivations.arrays import Array, Codes
 from coursekit.errors import CoursekitError, listing
-from coursekit.models.formula import FUNCTIONS, Formula, quote, rename_columns
+from coursekit.models.formula import ALIAS, FUNCTIONS, Formula, alias, quote, with_aliases
 from coursekit.models.levels import Label, codes_among
 
 # The predictors of rows with no gaps: floats for a number, and codes for a factor.
@@ -80,10 +79,7 @@ def learn_design(
             columns += new
         return Design(formula, levels, columns, term_columns, spec=None)
 
-    aliases = _aliases(formula)
-    terms = [
-        rename_columns(name, list(aliases), aliases.__getitem__) for name in formula.term_names
-    ]
+    terms = [with_aliases(name, formula.predictors) for name in formula.term_names]
     text = " + ".join([str(int(formula.intercept)), *terms])
     spec = _expand(text, formula, levels, values).model_spec
     if spec.transform_state and (weights % 1 == 0).all() and len(weights) < weights.sum() <= 1e7:
@@ -121,13 +117,8 @@ def numbers_in(column: pd.Series) -> Array:
         ) from error
 
 
-def _aliases(formula: Formula) -> dict[str, str]:
-    """Stand-in names, so that `Sepal.Length`, `class` and `C` are all safe inside an expression."""
-    return {name: f"column_{number}_" for number, name in enumerate(formula.predictors)}
-
-
 def _with_names(text: str, formula: Formula) -> str:
-    return re.sub(r"column_(\d+)_", lambda alias: formula.predictors[int(alias[1])], text)
+    return ALIAS.sub(lambda stand_in: formula.predictors[int(stand_in[1])], text)
 
 
 def _expand(
@@ -138,17 +129,19 @@ def _expand(
 ) -> formulaic.ModelMatrix[Array]:
     table = pd.DataFrame(
         {
-            alias: pd.Categorical.from_codes(values[name], pd.Index(levels[name]))  # type: ignore[arg-type]
+            alias(name, formula.predictors): pd.Categorical.from_codes(
+                values[name], pd.Index(levels[name])
+            )  # type: ignore[arg-type]
             if name in levels
             else values[name]
-            for name, alias in _aliases(formula).items()
+            for name in formula.predictors
         },
         copy=False,
     )
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("error", DataMismatchWarning)
-            return formulaic.model_matrix(  # type: ignore[return-value]
+            return formulaic.model_matrix(
                 spec, table, context=FUNCTIONS, output="numpy", na_action="ignore"
             )
     except (FormulaicError, DataMismatchWarning, TypeError, ValueError) as error:

@@ -19,16 +19,13 @@ class Firth:
 
     plain: Likelihood
 
-    def start(self) -> Array:
-        return self.plain.start()
-
     def derivatives(self, theta: Array) -> Derivatives:
-        loglik, score, information = self.plain.derivatives(theta)
+        loglik, score, information = plain = self.plain.derivatives(theta)
         root, singular = lapack.dpotrf(information)
         if singular:
             return Derivatives(-np.inf, score, information)
         penalty = np.log(root.diagonal()).sum()
-        covariance = np.linalg.inv(information)
+        covariance = plain.covariance
         for rows in blocks(len(self.plain.y)):
             score += self._penalty_score(theta, covariance, rows)
         return Derivatives(loglik + penalty, score, information)

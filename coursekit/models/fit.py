@@ -205,7 +205,7 @@ class Fit(Shown, ABC):
 
     def _labelled(self, codes: ArrayLike, index: pd.Index) -> pd.Series:
         kind = pd.CategoricalDtype(pd.Index(self.categories), ordered=self.kind == "ordinal")
-        labels = pd.Categorical.from_codes(np.asarray(codes), dtype=kind)  # type: ignore[arg-type]
+        labels = pd.Categorical.from_codes(np.asarray(codes), dtype=kind)
         return pd.Series(labels, index, name=self.outcome)
 
 

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,8 +16,11 @@ from coursekit.errors import CoursekitError, suggestion
 
 FUNCTIONS = {**TRANSFORMS, "sqrt": np.sqrt, "abs": np.abs, "factor": TRANSFORMS["C"]}
 
-# Inside an expression: a string, a name in backticks, or a bare name that may hold dots.
-TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`(?P<quoted>[^`]*)`|(?<![\w.)\]])(?P<bare>[^\W\d][\w.]*)""")
+# A caret, a string, a name in backticks, or a bare name that may hold dots.
+TOKEN = re.compile(
+    r"""\^|'[^']*'|"[^"]*"|`(?P<quoted>[^`]*)`|(?<![\w.)\]])(?P<bare>[^\W\d][\w.]*)"""
+)
+ALIAS = re.compile(r"column_(\d+)_")
 
 # A term multiplies its factors. Each is a column's name, as `quote` writes it, or an expression.
 Term = tuple[str, ...]
@@ -47,29 +50,35 @@ def quote(column: str) -> str:
     return column if re.fullmatch(r"[^\W\d][\w.]*", column) else f"`{column}`"
 
 
+def alias(name: str, columns: Sequence[str]) -> str:
+    """A stand-in that is safe in any expression, as `Sepal.Length`, `class` and `C` are not."""
+    return f"column_{columns.index(name)}_"
+
+
 @lru_cache(maxsize=256)
 def read_formula(text: str, columns: tuple[str, ...], weights: str | None) -> Formula:
     """Parse a formula against a table's columns. `.` is all of them but outcome and weights."""
-    left, right = _sides(text, [column for column in columns if column != weights])
-    if len(left) != 1 or len(left[0]) != 1 or left[0][0].eval_method != Factor.EvalMethod.LOOKUP:
+    left, right = _sides(text, columns, weights)
+    if len(left) != 1 or len(left[0]) != 1 or not (named := ALIAS.fullmatch(left[0][0].expr)):
         raise CoursekitError(
             f"The left of {text!r} must be one column's name. Put a name with spaces or signs in "
             "backticks. To model something computed, first add it to the table as a column."
         )
-    outcome = _known(left[0][0].expr, columns)
+    outcome = columns[int(named[1])]
     predictors: dict[str, None] = {}
 
-    def note(column: str) -> str:
-        predictors[column] = None
+    def restore(stand_in: re.Match[str]) -> str:
+        predictors[column := columns[int(stand_in[1])]] = None
         return quote(column)
 
     def spell(factor: Factor) -> str:
-        if factor.eval_method == Factor.EvalMethod.LOOKUP:
-            return note(_known(factor.expr, columns))
-        if factor.eval_method == Factor.EvalMethod.LITERAL:
-            raise CoursekitError(f"In {text!r}, put arithmetic inside I(), as in I(2 * x).")
-        rename_columns(factor.expr, columns, note)
-        return factor.expr if re.fullmatch(r"[\w.]+\(.*\)", factor.expr) else f"I({factor.expr})"
+        if not ALIAS.search(factor.expr):
+            raise CoursekitError(
+                f"In {text!r}, {factor.expr!r} names no column. Put arithmetic inside I(), as in "
+                "I(2 * x), and a name that starts with a digit in backticks."
+            )
+        plain = re.fullmatch(r"[\w.]+(\(.*\))?", factor.expr)
+        return ALIAS.sub(restore, factor.expr if plain else f"I({factor.expr})")
 
     slopes = [term for term in right if [factor.expr for factor in term] != ["1"]]
     terms = tuple(tuple(map(spell, term)) for term in slopes)
@@ -77,55 +86,48 @@ def read_formula(text: str, columns: tuple[str, ...], weights: str | None) -> Fo
         raise CoursekitError(f"{outcome!r} is the outcome, so it cannot also be a predictor.")
     if not right:
         raise CoursekitError(f"{text!r} has nothing to fit. For no predictors, write `~ 1`.")
-    # The parser drops `- name` in silence when it matches nothing, which hides a misspelling.
-    for term in _sides(re.sub(r"`[^`]*`|\([^()]*\)|-", _adding, text), columns)[1]:
-        for factor in term:
-            if factor.eval_method == Factor.EvalMethod.LOOKUP:
-                _known(factor.expr, columns)
     return Formula(outcome, terms, len(slopes) < len(right), tuple(predictors))
 
 
-def rename_columns(expression: str, columns: Sequence[str], rename: Callable[[str], str]) -> str:
-    """The expression with each mention of a column renamed. An unknown name is refused."""
+def with_aliases(text: str, columns: Sequence[str]) -> str:
+    """A formula or a term, with an alias for each column that it names."""
+
+    def known(name: str) -> str:
+        if name not in columns:
+            raise CoursekitError(
+                f"There is no column {name!r}. {suggestion(name, columns)} "
+                "A name with spaces or signs goes in backticks."
+            )
+        return alias(name, columns)
 
     def replace(token: re.Match[str]) -> str:
+        if token[0] == "^":  # R's power is Python's exclusive or, which would be silently wrong
+            return "**"
         if token["quoted"] is not None:
-            return rename(_known(token["quoted"], columns))
-        name, following = token["bare"], expression[token.end() :].lstrip()
-        if name is None or re.match(r"=(?!=)", following):
+            return known(token["quoted"])
+        name, following = token["bare"], text[token.end() :].lstrip()
+        if name is None or re.match(r"=(?!=)", following):  # a string, or an argument's name
             return token[0]
         if following.startswith("("):
             owner, _, method = name.rpartition(".")
-            return f"{rename(owner)}.{method}" if owner in columns else name
+            return f"{known(owner)}.{method}" if owner in columns else name
         if name not in columns and (keyword.iskeyword(name) or name.split(".")[0] in FUNCTIONS):
             return name
-        return rename(_known(name, columns))
+        return known(name)
 
-    return TOKEN.sub(replace, expression)
+    return TOKEN.sub(replace, text)
 
 
-def _sides(text: str, columns: Sequence[str]) -> tuple[list[list[Factor]], list[list[Factor]]]:
-    # R's power is Python's exclusive or, which would give whole numbers a silently wrong column.
-    python = re.sub(
-        r"""`[^`]*`|'[^']*'|"[^"]*"|\^""", lambda m: m[0] if m[0] != "^" else "**", text
-    )
+def _sides(text: str, columns: Sequence[str], weights: str | None) -> list[list[list[Factor]]]:
+    aliased = with_aliases(text, columns)
+    available = [alias(name, columns) for name in columns if name != weights]
     try:
-        context = {"__formulaic_variables_available__": list(columns)}
-        parsed = formulaic.Formula(python, _context=context)
-        left, right = ([list(t.factors) for t in side] for side in (parsed.lhs, parsed.rhs))  # type: ignore[attr-defined]
+        parsed = formulaic.Formula(
+            aliased, _context={"__formulaic_variables_available__": available}
+        )
+        return [[list(term.factors) for term in side] for side in (parsed.lhs, parsed.rhs)]
     except (FormulaicError, SyntaxError, AttributeError, ValueError) as error:
         raise CoursekitError(
             f"Cannot read the formula {text!r}. Write it as 'outcome ~ x + z', and put any name "
             "with spaces or signs in backticks: `my x`."
         ) from error
-    return left, right
-
-
-def _adding(match: re.Match[str]) -> str:
-    return "+" if match[0] == "-" else match[0]
-
-
-def _known(name: str, columns: Sequence[str]) -> str:
-    if name not in columns:
-        raise CoursekitError(f"There is no column {name!r}. {suggestion(name, columns)}")
-    return name

@@ -73,12 +73,12 @@ def check_text(column: pd.Series, labels: Sequence[Label]) -> None:
             f"In column {column.name!r}, {listing(twins)} differ only in case or spacing. "
             f"Spell them one way. {as_meant}"
         )
-    numbers = pd.to_numeric(pd.Series(labels, dtype=str), errors="coerce").notna().to_numpy()
+    numbers = pd.to_numeric(pd.Series(map(str, labels)), errors="coerce").notna().to_numpy()
     if 0.5 < numbers.mean() < 1:
         stray = labels[int(numbers.argmin())]
         raise CoursekitError(
             f"Column {column.name!r} holds numbers, but the row labelled "
-            f"{listing([column.eq(stray).idxmax()])} holds {stray!r}. Correct such cells, or read "
+            f"{listing([column.isin([stray]).idxmax()])} holds {stray!r}. Correct such cells, or read "
             f"the file with ck.data.read, which knows the usual missing marks. {as_meant}"
         )
     if numbers.all() and len(labels) > 20:

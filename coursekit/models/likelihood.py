@@ -17,7 +17,6 @@ from coursekit.models.scaling import blocks
 
 
 class Objective(Protocol):
-    def start(self) -> Array: ...
     def derivatives(self, theta: Array, /) -> Derivatives: ...
 
 
@@ -74,9 +73,6 @@ class Restricted:
 
     def theta(self, u: Array) -> Array:
         return self.origin + self.basis @ u
-
-    def start(self) -> Array:
-        return np.linalg.lstsq(self.basis, self.whole.start() - self.origin)[0]
 
     def derivatives(self, u: Array, /) -> Derivatives:
         loglik, score, information = self.whole.derivatives(self.theta(u))

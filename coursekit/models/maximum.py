@@ -11,7 +11,7 @@ from coursekit.models.likelihood import Likelihood, Objective, Restricted
 from coursekit.models.newton import Climb, newton
 from coursekit.models.separation import Separation, find_separation
 
-PATIENCE = 14  # Newton steps before the linear programme is asked; a regular fit takes 5 to 10
+PATIENCE = 12  # Newton steps before the linear programme is asked; a regular fit takes 5 to 10
 MOST_STEPS = 2000
 LONG_TABLE = 20_000
 
@@ -41,20 +41,20 @@ class Maximum:
 def maximise(likelihood: Likelihood, method: str = "ml") -> Maximum:
     if method == "firth":
         top = climb_to_top(Firth(likelihood), likelihood.start())
-        loglik, _, information = likelihood.derivatives(top.theta)
-        return Maximum(top.theta, np.linalg.inv(information), loglik)
+        plain = likelihood.derivatives(top.theta)
+        return Maximum(top.theta, plain.covariance, plain.loglik)
 
     climb = newton(likelihood.derivatives, _first_guess(likelihood), PATIENCE)
     if not is_clear_top(climb):
         everywhere = Restricted(likelihood, np.zeros_like(climb.theta), likelihood.neutral_basis())
-        if separation := find_separation(likelihood, everywhere):
-            return _limit(separation)
+        if separation := find_separation(likelihood, everywhere, climb.theta):
+            return _limit(separation, climb.theta)
         climb = climb_to_top(likelihood, climb.theta)
-    return Maximum(climb.theta, np.linalg.inv(climb.at.information), climb.at.loglik)
+    return Maximum(climb.theta, climb.at.covariance, climb.at.loglik)
 
 
 def is_clear_top(climb: Climb) -> bool:
-    """Level, and curved in every direction. A separated likelihood only gets level by going flat."""
+    """Level, and curved in every direction. A separated likelihood levels out by going flat."""
     if not (climb.converged and len(climb.theta)):
         return climb.converged
     curvature = np.linalg.eigvalsh(climb.at.information)
@@ -68,10 +68,12 @@ def climb_to_top(objective: Objective, theta: Array) -> Climb:
     return climb
 
 
-def _limit(separation: Separation) -> Maximum:
-    rest = separation.remaining
-    top = climb_to_top(rest, separation.start)
-    covariance = rest.basis @ np.linalg.inv(top.at.information) @ rest.basis.T
+def _limit(separation: Separation, guess: Array) -> Maximum:
+    """The top of the model that is left, from the part of the guess that has not run away."""
+    rest, free = separation.remaining, separation.cone.basis
+    parts = np.linalg.solve(np.hstack([rest.basis, free]), guess)
+    top = climb_to_top(rest, parts[: rest.basis.shape[1]])
+    covariance = rest.basis @ top.at.covariance @ rest.basis.T
     return Maximum(rest.theta(top.theta), covariance, top.at.loglik, separation)
 
 

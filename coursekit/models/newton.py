@@ -17,6 +17,10 @@ class Derivatives(NamedTuple):
     score: Array  # U = ∂ℓ/∂θ
     information: Array  # I = -∂²ℓ/∂θ∂θ'
 
+    @property
+    def covariance(self) -> Array:
+        return np.asarray(np.linalg.inv(self.information))
+
 
 class Climb(NamedTuple):
     theta: Array
@@ -35,7 +39,7 @@ def newton(derivatives: Callable[[Array], Derivatives], theta: Array, most_steps
         for _ in range(80):
             there = derivatives(theta + step)
             uphill = there.loglik >= here.loglik - ROUNDING * abs(here.loglik)
-            # Near the top, heights differ by less than rounding, but slopes still show an overshoot.
+            # Near the top, rounding hides a fall, but the slope still shows an overshoot.
             if uphill and step @ there.score >= -0.75 * (step @ here.score):
                 break
             step = step / 2

@@ -23,7 +23,7 @@ class Profile:
         if top.separation is not None:
             # Which margins can still run away does not depend on the value that is held.
             plane = Restricted(likelihood, 0 * c, self.basis)
-            if separation := find_separation(likelihood, plane):
+            if separation := find_separation(likelihood, plane, top.theta):
                 self.objective, self.basis = separation.remaining.whole, separation.remaining.basis
             start = likelihood.start()
             self.visited = {float(c @ start): start}

@@ -65,7 +65,7 @@ def learn_scaling(X: Array, w: Array, columns: Sequence[str], intercept: bool) -
     if (aliased := unexplained < ALIASED).any():
         j = int(aliased.argmax())
         recipe = np.linalg.solve(correlation[:j, :j], correlation[:j, j])
-        raise _aliased(columns[j], [columns[k] for k in np.flatnonzero(np.abs(recipe) > 1e-6)])
+        raise _aliased(columns[j], [columns[int(k)] for k in np.flatnonzero(np.abs(recipe) > 1e-6)])
     return Scaling(centre, lapack.dtrtri(root)[0] / spread[:, np.newaxis])
 
 

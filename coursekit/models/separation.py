@@ -19,7 +19,6 @@ class Separation:
     vanished: Mask  # the margins that grow without end
     cone: Cone  # the directions that make them grow; its basis spans all that the data leave free
     remaining: Restricted  # the model that is left, on the parameters that it determines
-    start: Array  # a first guess at those
 
     @cached_property
     def direction(self) -> Array:
@@ -42,13 +41,16 @@ class Separation:
         return self.cone.widest()
 
 
-def find_separation(likelihood: Likelihood, within: Restricted) -> Separation | None:
-    """Look for separation in the plane `within`, which is all of θ's space but for a profile."""
+def find_separation(likelihood: Likelihood, within: Restricted, hint: Array) -> Separation | None:
+    """Look for separation in the plane `within`, which is all of θ's space but for a profile.
+
+    `hint` is as far as Newton's method has got.
+    """
     # Weights change how fast the likelihood rises, but not whether it does.
     unweighted = replace(likelihood, w=np.ones_like(likelihood.w))
     start = unweighted.start()
     vanished = np.zeros(likelihood.margins(start).shape, dtype=bool)
-    cone = Cone(likelihood, within.basis, ~vanished)
+    cone = Cone(likelihood, within.basis, ~vanished, hint)
     while True:
         _, score, information = replace(unweighted, vanished=vanished).derivatives(start)
         # The score is a sum of the remaining margins' gradients, all with positive weights. So a
@@ -68,7 +70,6 @@ def find_separation(likelihood: Likelihood, within: Restricted) -> Separation | 
     rest = replace(likelihood, vanished=vanished)
     return Separation(
         vanished,
-        Cone(likelihood, within.basis @ axes[:, flat], vanished),
+        Cone(likelihood, within.basis @ axes[:, flat], vanished, hint),
         Restricted(rest, within.origin, within.basis @ axes[:, ~flat]),
-        within.start() @ axes[:, ~flat],
     )

@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import coursekit as ck
+from tests.models.tables import ORDER, as_printed, every_model, fit, small, small_for
+
+
+@pytest.mark.parametrize("dtype", [None, "category", object])
+@pytest.mark.parametrize(("no", "yes"), [(0, 1), (False, True), ("no", "yes"), (0.0, 1.0)])
+def test_every_coding_of_two_categories_gives_one_slope(no, yes, dtype):
+    y = pd.Series([yes if label == "high" else no for label in small()["y"]], dtype=dtype)
+    table = small().assign(y=y)
+    model = ck.logistic("y ~ x", table)
+    slopes = [model.coef["x"], ck.ordinal("y ~ x", table, order=[no, yes]).coef["x"]]
+    as_printed([*slopes, ck.multinomial("y ~ x", table).coef["x"].item()], "0.254282 " * 3)
+    assert model.event == yes
+    assert f"The event is y = {model.event}" in repr(model)
+    assert set(model.predict()) == {no, yes}
+
+
+def test_the_other_event_flips_the_signs_and_nothing_else():
+    table = small_for("logistic")
+    usual, flipped = ck.logistic("y ~ x", table), ck.logistic("y ~ x", table, event=False)
+    assert flipped.coef.to_numpy() == pytest.approx(-usual.coef.to_numpy())
+    assert flipped.logits().to_numpy() == pytest.approx(-usual.logits().to_numpy())
+    pd.testing.assert_frame_equal(flipped.probabilities(), usual.probabilities())
+
+
+def test_text_needs_an_order():
+    for table in (small(), small().astype({"y": "category"})):
+        with pytest.raises(ck.CoursekitError, match="order="):
+            ck.ordinal("y ~ x", table)
+    for model in (ck.ordinal("y ~ x", small(), ORDER), ck.ordinal("y ~ x", small_for("ordinal"))):
+        as_printed([*model.coef, *model.cutpoints], "0.25622 1.46234 3.37594")
+        assert model.cutpoints.index.tolist() == ["low|mid", "mid|high"]
+        assert model.probabilities().columns.tolist() == ORDER
+
+
+@pytest.mark.parametrize(
+    ("order", "cause"),
+    [
+        (["low", "high"], "leaves out 'mid'"),
+        (["low", "mid", "mid", "high"], "twice"),
+        ("low", "takes a list"),
+        (set(ORDER), "takes a list"),
+    ],
+)
+def test_a_bad_order_is_refused(order, cause):
+    with pytest.raises(ck.CoursekitError, match=cause):
+        ck.ordinal("y ~ x", small(), order=order)
+
+
+def test_an_unused_category_is_dropped_and_reported():
+    model = ck.ordinal("y ~ x", small(), order=["none", *ORDER])
+    assert model.categories == ORDER
+    assert "'none'" in repr(model)
+
+
+def test_bad_options_are_refused():
+    with pytest.raises(ck.CoursekitError, match="baseline 'top' .* 'high', 'low' and 'mid'"):
+        ck.multinomial("y ~ x", small(), baseline="top")
+    with pytest.raises(ck.CoursekitError, match="'ml' or 'firth'"):
+        ck.multinomial("y ~ x", small(), method="ridge")
+    with pytest.raises(ck.CoursekitError, match="needs two categories"):
+        ck.logistic("y ~ x", small())
+
+
+def test_many_rare_classes():
+    y = np.concatenate([np.repeat(np.arange(1, 15), 2), np.zeros(172, dtype=int)])
+    model = ck.multinomial("y ~ x", pd.DataFrame({"x": np.arange(200) % 10, "y": y}))
+    as_printed(model.loglik, "-137.7")
+    assert model.probabilities().sum(axis=1).to_numpy() == pytest.approx(1)
+
+
+@every_model
+@pytest.mark.parametrize(
+    ("y", "cause"),
+    [
+        ([1] * 18, "at least two categories"),
+        ([np.nan] * 18, "No rows are left.*'y' is missing in 18"),
+        (range(18), "ID or a measurement"),
+        ([f"case {i}" for i in range(18)], "ID or a measurement"),
+        ([0, 1] * 8 + [1, np.inf], "infinite"),
+        (["yes", "no"] * 8 + ["Yes", "no"], "case or spacing"),
+        (["yes", "no"] * 8 + ["yes ", "no"], "case or spacing"),
+        (["0", "1"] * 8 + ["?", "1"], r"row labelled 16 holds '\?'"),
+    ],
+)
+def test_a_column_that_is_no_outcome_is_refused(kind, y, cause):
+    with pytest.raises(ck.CoursekitError, match=cause):
+        fit(kind, "y ~ x", small().assign(y=y))
+
+
+@every_model
+@pytest.mark.parametrize(
+    ("formula", "table"),
+    [("Petal.Width ~ Species", ck.data.iris()), ("age ~ chol", ck.data.heart())],
+)
+def test_a_measurement_with_ties_is_refused(kind, formula, table):
+    with pytest.raises(ck.CoursekitError, match="ID or a measurement"):
+        fit(kind, formula, table)
+
+
+def test_lookalike_labels_that_are_declared_are_kept_and_reported():
+    y = small()["y"].map({"low": "aa", "mid": "Aa", "high": "AA"}).astype("category")
+    model = ck.multinomial("y ~ x", small().assign(y=y))
+    assert len(model.categories) == 3
+    assert "look alike" in " ".join(repr(model).split())
+
+
+@every_model
+def test_an_empty_table_is_refused(kind):
+    with pytest.raises(ck.CoursekitError, match="table is empty"):
+        fit(kind, "y ~ x", small_for(kind).head(0))
