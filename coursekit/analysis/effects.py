@@ -8,7 +8,7 @@ import pandas as pd
 
 from coursekit.analysis.checks import check_has_predictors
 from coursekit.analysis.logits import runs_away, total_probabilities
-from coursekit.derivations.arrays import Array
+from coursekit.derivations.arrays import Array, Mask
 from coursekit.models.design import numbers_in
 from coursekit.models.fit import Fit
 from coursekit.models.wald import wald_intervals, wald_table
@@ -38,7 +38,8 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
     design, found = fit.sample.design, list[Effect]()
     for name in progress(design.predictors, "Averaging"):
         found += _changes(fit, name) if name in design.levels else [_slope(fit, name)]
-    names, estimates, errors = zip(*found, strict=True)
+    names, estimates, spreads = zip(*found, strict=True)
+    errors = np.where(_never_in_doubt(fit), np.nan, spreads)
     terms, categories = pd.Index(names, name="term"), pd.Index(fit.categories)
     pairs = pd.MultiIndex.from_product([terms, categories], names=["term", "category"])
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -46,6 +47,12 @@ def marginal_effects(fit: Fit, level: float = 0.95) -> MarginalEffects:
     table[["lower", "upper"]] = wald_intervals(table, level)[["lower", "upper"]].to_numpy()
     effect, se = (pd.DataFrame(np.array(rows), terms, categories) for rows in (estimates, errors))
     return MarginalEffects(fit, level, effect, se, table.rename(columns={"estimate": "effect"}))
+
+
+def _never_in_doubt(fit: Fit) -> Mask:
+    """The categories whose every probability is 0 or 1. The delta method would give an SE of 0."""
+    pi = fit.probabilities().to_numpy()
+    return np.asarray((pi * (1 - pi) < 1e-12).all(axis=0))
 
 
 def _changes(fit: Fit, name: str) -> Iterator[Effect]:

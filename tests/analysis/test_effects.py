@@ -58,6 +58,12 @@ def test_an_empty_cell_costs_only_its_own_standard_errors():
     assert effects.se.isna().any(axis=1).to_dict() == {"x": False, "g[b]": True, "g[c]": False}
 
 
+def test_a_category_that_is_never_in_doubt_has_no_standard_error():
+    table = simulated(0).assign(high=lambda d: d["y"] == 2)
+    se = ck.marginal_effects(fitted("ordinal", "x + high", table)).se.loc["x"]
+    assert list(se.isna()) == [False, False, True]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_effects_are_mean_changes_in_the_predictions(kind):
     table = simulated(1)
