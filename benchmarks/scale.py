@@ -1,4 +1,4 @@
-"""How a fit grows to a million rows, and what separation costs. Run `python benchmarks/scale.py`."""
+"""A million rows, and the cost of separation. Run `python benchmarks/scale.py`."""
 
 import time
 import tracemalloc

@@ -76,10 +76,11 @@ def check_text(column: pd.Series, labels: Sequence[Label]) -> None:
     numbers = pd.to_numeric(pd.Series(map(str, labels)), errors="coerce").notna().to_numpy()
     if 0.5 < numbers.mean() < 1:
         stray = labels[int(numbers.argmin())]
+        row = listing([column.isin([stray]).idxmax()])
         raise CoursekitError(
-            f"Column {column.name!r} holds numbers, but the row labelled "
-            f"{listing([column.isin([stray]).idxmax()])} holds {stray!r}. Correct such cells, or read "
-            f"the file with ck.data.read, which knows the usual missing marks. {as_meant}"
+            f"Column {column.name!r} holds numbers, but the row labelled {row} holds {stray!r}. "
+            "Correct such cells, or read the file with ck.data.read, which knows the usual "
+            f"missing marks. {as_meant}"
         )
     if numbers.all() and len(labels) > 20:
         raise CoursekitError(

@@ -58,7 +58,7 @@ def test_an_unused_category_is_dropped_and_reported():
 
 
 def test_bad_options_are_refused():
-    with pytest.raises(ck.CoursekitError, match="baseline 'top' .* 'high', 'low' and 'mid'"):
+    with pytest.raises(ck.CoursekitError, match=r"baseline 'top' .* 'high', 'low' and 'mid'"):
         ck.multinomial("y ~ x", small(), baseline="top")
     with pytest.raises(ck.CoursekitError, match="'ml' or 'firth'"):
         ck.multinomial("y ~ x", small(), method="ridge")
