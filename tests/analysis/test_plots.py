@@ -55,7 +55,9 @@ def test_a_plot_is_labelled_whole_and_leaves_the_settings_alone(name, kind):
 def test_a_plot_uses_the_axes_that_it_is_given_and_refuses_anything_else(name):
     plot, fit = getattr(ck.plot, name), awkward(ONLY.get(name, "ordinal"))
     figure, (left, right) = plt.subplots(1, 2)
+    right.set_title("Mine", loc="left")
     assert plot(fit, *EXTRA.get(name, []), ax=right) is right
+    assert right.get_title("left") == "Mine"
     assert right.has_data()
     assert not left.has_data()
     for wrong in ("text", simulated(0)):

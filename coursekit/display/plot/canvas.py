@@ -20,7 +20,7 @@ SQUARE = (5.4, 4.4)
 def canvas(
     ax: Axes | None, x: str, y: str, title: str = "", size: tuple[float, float] = style.SINGLE
 ) -> Axes:
-    """The user's axes or new ones, labelled."""
+    """The user's axes or new ones, labelled. A title that is already there stays."""
     if ax is None:
         ax = plt.figure(figsize=size).add_subplot()
         # Ticks are otherwise made when the figure is drawn, by which time the look is off.
@@ -28,7 +28,7 @@ def canvas(
     elif not isinstance(ax, Axes):
         raise CoursekitError(f"ax= takes one matplotlib Axes, not a {type(ax).__name__}.")
     ax.set(xlabel=style.plain(x), ylabel=style.plain(y))
-    if title:
+    if title and not (ax.get_title("left") or ax.get_title("center")):
         ax.set_title(style.plain(title))
     return ax
 
@@ -72,10 +72,10 @@ def note(ax: Axes, words: str) -> None:
 
 
 def legend(ax: Axes, title: str | None = None) -> None:
-    """Beside axes that have a figure to themselves, and otherwise inside."""
+    """Beside the axes, where it hides nothing, if the figure's layout will make room for it."""
     name = title and wrapped([title], 18)[0]
     columns = 1 + len(ax.get_legend_handles_labels()[1]) // 13
-    if len(ax.figure.axes) == 1 and ax.get_figure(root=True).get_constrained_layout():  # type: ignore[union-attr]
+    if ax.get_figure(root=True).get_constrained_layout():  # type: ignore[union-attr]
         ax.legend(title=name, ncols=columns, loc="upper left", bbox_to_anchor=(1, 1))
     else:
         ax.legend(title=name, ncols=columns, loc="best")

@@ -21,7 +21,7 @@ def drop1(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
     texts = [p_text(p) for p in table["p_value"]]
     _bars(ax, table["statistic"], texts, clear_of=critical)
     ax.plot(critical.to_numpy(), range(len(table)), "|", color=style.INK, ms=20, mew=2)
-    note(ax, "A bar that passes its black mark has p < 0.05.")
+    note(ax, "A bar past its black mark has p below 0.05.")
     return ax
 
 
@@ -51,11 +51,11 @@ def selection(result: "Selection[Fit] | Fit", ax: Axes | None = None) -> Axes:
     ]
     moves += ["stop"] * bool((tried["step"] == len(path)).any())
     ax = canvas(ax, f"{name.upper()} (lower is better)", "Move", size=tall(len(moves) + 1))
-    ax.plot(tried[name], tried["step"], "|", color=style.MUTED, ms=9, label="other moves tried")
-    ax.plot(path[name], path.index, "o-", color=style.ACCENT, label="path taken")
+    ax.plot(tried[name], tried["step"], "|", color=style.MUTED, ms=9)
+    ax.plot(path[name], path.index, "o-", color=style.ACCENT)
     ax.axvline(path[name].iloc[-1], color=style.MUTED, lw=1, ls=":", zorder=1)
     name_rows(ax, moves)
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+    note(ax, "Grey marks are the other moves that were tried.")
     return ax
 
 
