@@ -74,4 +74,4 @@ def draw(
 
     gap = best - loglik
     verdict = "You have found the top." if gap < 0.05 else "Try to lift the lowest points."
-    return f"Your coefficients give ℓ = {number(loglik)}, {gap:.2f} below the best. {verdict}"
+    return f"Here ℓ = {number(loglik)}, which is {gap:.2f} below the best. {verdict}"
