@@ -29,6 +29,10 @@ NO_BASELINE_SHARE = BASELINE_LEFT_OUT.saying(
     "that 1 belongs in the denominator."
 )
 
+ONLY_TWO = BASELINE_LEFT_OUT.saying(
+    "That is the softmax of the K − 1 logits alone. Put the baseline's logit, 0, in front of them."
+)
+
 
 @cache
 def fitted(formula):
@@ -73,6 +77,7 @@ def logits_to_probabilities(draw):
                 labels=TYPES,
                 mistakes={
                     NO_BASELINE_SHARE: without_baseline(logits),
+                    ONLY_TWO: softmax(logits),
                     SEPARATE_SIGMOIDS: separate_sigmoids(logits),
                 },
             ),
@@ -220,7 +225,7 @@ def predict_a_fragment(draw):
                 lambda logits: ck.softmax_from_logits(logits),
                 labels=TYPES,
                 marks=2,
-                mistakes={NO_BASELINE_SHARE: without_baseline},
+                mistakes={NO_BASELINE_SHARE: without_baseline, ONLY_TWO: softmax(logits)},
             ),
             Label(
                 "predicted",
@@ -257,6 +262,7 @@ def write_softmax(draw):
                 extremes=[([1000.0, 999.0],), ([-1000.0, -1000.0],), ([-1000.0, 1000.0],)],
                 mistakes={
                     BASELINE_LEFT_OUT: lambda logits: np.exp([0, *logits]) / np.exp(logits).sum(),
+                    ONLY_TWO: softmax,
                     SEPARATE_SIGMOIDS: separate_sigmoids,
                 },
             )

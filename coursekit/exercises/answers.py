@@ -2,8 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, ValuesView
 from decimal import Decimal
+from itertools import islice
 from numbers import Real
 from typing import TypeAlias
 
@@ -51,7 +52,7 @@ def as_given(value: Json) -> object:
 def as_array(saved: Json, labels: Sequence[object] = (), columns: Sequence[object] = ()) -> Array:
     """The numbers in a saved answer, put in the order of the labels if it carries them."""
     try:
-        return np.array(unlabelled(saved, labels, columns), dtype=float).squeeze()
+        return _stacked(unlabelled(saved, labels, columns))
     except (TypeError, ValueError, OverflowError, RecursionError):
         raise Unusable("That is not a number, or a list of numbers.") from None
 
@@ -63,12 +64,12 @@ def unlabelled(saved: Json, labels: Sequence[object] = (), columns: Sequence[obj
     if isinstance(saved, list):
         return [unlabelled(entry, columns or labels) for entry in saved]
     if not isinstance(saved, dict):
-        return saved
+        return saved.replace("−", "-") if isinstance(saved, str) else saved
     names, values = saved.get("labels"), saved.get("values")
     if not (isinstance(names, list) and isinstance(values, list) and len(names) == len(values)):
         raise Unusable(str(saved.get("unusable", "That cannot be read as an answer.")))
     wanted = [label_text(label) for label in labels]
-    if sorted(map(str, names)) == sorted(wanted):
+    if len(names) == len(wanted) and all(label in names for label in wanted):
         values = [values[names.index(label)] for label in wanted]
     return unlabelled(values, labels, columns)
 
@@ -88,17 +89,28 @@ def in_brief(saved: Json, depth: int = 3) -> str:
     return "" if saved is None else f"{saved:.6g}" if isinstance(saved, float) else str(saved)[:80]
 
 
+def _stacked(values: Json) -> Array:
+    """Nested lists as an array. A number may come wrapped in a list of one, at any depth."""
+    entries = [_stacked(entry) for entry in values] if isinstance(values, list) else values
+    return np.array(entries, dtype=float).squeeze()
+
+
 def _result(function: Callable[..., object], trial: Sequence[Json]) -> Json:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return as_saved(function(*map(as_given, trial)))
+            result = function(*map(as_given, trial))
     except (Exception, SystemExit) as error:
         return {"unusable": f"It raised {type(error).__name__}: {error}"[:MOST_LETTERS]}
+    if result is None:
+        return {"unusable": "It returned nothing. Is a `return` missing?"}
+    return as_saved(result)
 
 
 def _plain(value: object, room: int) -> Json:
     if isinstance(value, np.ndarray | np.generic | pd.Index | pd.api.extensions.ExtensionArray):
         value = value.tolist()
+    if isinstance(value, tuple | range | ValuesView):
+        value = list(islice(value, room + 1))
     if value is None or value is ...:
         return None
     if isinstance(value, str):
@@ -107,12 +119,14 @@ def _plain(value: object, room: int) -> Json:
         return "nan"
     if isinstance(value, Real | Decimal):
         return _number(float(value))
-    if not isinstance(value, pd.DataFrame | pd.Series | Mapping | list | tuple | range):
+    if callable(value):
+        raise Unusable("That is a function, not its result. Are the brackets after it missing?")
+    if not isinstance(value, pd.DataFrame | pd.Series | Mapping | list):
         raise Unusable(f"That is a Python {type(value).__name__}, not the value that is asked for.")
     if len(value) > room:
         raise Unusable("That holds far more numbers than the question asks for.")
     room //= max(len(value), 1)
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list):
         return [_plain(entry, room) for entry in value]
     pairs = list(value.iterrows() if isinstance(value, pd.DataFrame) else value.items())
     return {

@@ -7,20 +7,24 @@ import typer
 
 from coursekit.errors import CoursekitError
 
+PRACTICE = Path("exercises")
+
 
 def exercises(
     solutions: Annotated[
         Path, typer.Argument(exists=True, help="A solved notebook, or a folder of them.")
     ] = Path("solutions"),
-    out: Annotated[Path, typer.Option(help="Where the students' copies go.")] = Path("exercises"),
+    out: Annotated[Path, typer.Option(help="Where the students' copies go.")] = PRACTICE,
     closed: Annotated[
         bool, typer.Option("--closed", help="Record answers, with no verdicts, hints or solutions.")
     ] = False,
 ) -> None:
     """Make the students' blank copies of solved exercise sets."""
     from coursekit.exercises.handout import write_handouts
-    from coursekit.exercises.sets import KEY, load_set
+    from coursekit.exercises.sets import KEY, load_set, shipped_sets
 
+    if closed and out == PRACTICE:
+        raise CoursekitError("A closed copy would replace the practice one. Give it an --out.")
     sources = sorted(solutions.glob(f"[!.]*{KEY}")) if solutions.is_dir() else [solutions]
     if not sources:
         raise CoursekitError(f"{solutions} has no sets. Each is NAME.ipynb with NAME{KEY}.")
@@ -30,5 +34,7 @@ def exercises(
         raise CoursekitError(f"Cannot write to {out} ({error}). Choose another --out.") from error
     for path in written:
         typer.echo(path)
+    if closed and any(path.stem in shipped_sets() for path in written):
+        typer.echo("The course's own keys are installed with coursekit, so they are no secret.")
     if any(path.name.endswith(KEY) for path in written):
         typer.echo("The key gives the feedback, and students can read it. For a test: --closed.")

@@ -36,8 +36,6 @@ class Function(Part):
             raise Unusable(f"Hand in the function itself: `{self.name}`, with no brackets.")
         for trial, (result, wanted) in enumerate(zip(results, self._results(right), strict=True)):
             try:
-                if result is None:
-                    raise Unusable("It returned nothing. Is a `return` missing?")
                 shape = as_array(result).shape
                 if shape != wanted.shape:
                     sizes = f"{shape_text(wanted.shape)}, not {shape_text(shape)}"

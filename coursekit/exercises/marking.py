@@ -1,6 +1,7 @@
 """Mark recorded answers. The notebook's checks and the grader both come here."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -85,7 +86,8 @@ def _judge(
     try:
         value = own[part.name] = part.read(saved, wanted)
     except Unusable as problem:
-        return "unreadable", str(problem)
+        mistake = _of_another_shape(part, saved, right)
+        return ("wrong", mistake) if mistake else ("unreadable", str(problem))
     if part.agrees(value, wanted):
         return "right", "Right."
     if part.also is not None and part.agrees(value, part.worked(part.also, right)):
@@ -99,6 +101,15 @@ def _judge(
             if part.agrees(value, _following(part, earlier, wanted, formula)):
                 return "wrong", mistake
     return "wrong", part.fault(value, wanted)
+
+
+def _of_another_shape(part: Part, saved: Json, right: Values) -> Mistake | None:
+    """The mistake behind an answer of the wrong shape, such as K - 1 probabilities for K."""
+    for mistake, target in part.slips(right):
+        with suppress(Unusable):
+            if part.agrees(part.read(saved, target), target):
+                return mistake
+    return None
 
 
 def _following(part: Part, earlier: Values, wanted: object, mistake: object = None) -> object:

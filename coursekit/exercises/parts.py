@@ -83,7 +83,9 @@ class Number(Part):
     def read(self, saved: Json, right: object) -> object:
         value, shape = as_array(saved, self.labels, self.columns), _array(right).shape
         if value.shape != _array(right).squeeze().shape:
-            raise Unusable(f"This needs {shape_text(shape)}; you gave {shape_text(value.shape)}.")
+            sizes = f"This needs {shape_text(shape)}; you gave {shape_text(value.shape)}."
+            comma = not shape and value.shape == (2,)
+            raise Unusable(sizes + " Python wants a decimal point, not a comma." * comma)
         if np.isnan(value).any():
             raise Unusable(
                 "That holds NaN, “not a number”. Look for 0/0, the log of a negative number, "
@@ -103,7 +105,10 @@ class Number(Part):
             return common.WRONG_ORDER
         if (wanted <= 1).all() and (given > 1).any() and self.agrees(given / 100, wanted):
             return common.PERCENTAGE
-        if self.places and self.agrees(given, wanted, slack=3):
+        if self.digits and not given.any():
+            return f"It is not 0. Give {self.digits} significant figures, as in `3.1e-05`."
+        coarse = any(np.array_equal(given, wanted.round(n)) for n in range(1, self.places))
+        if coarse or (self.places and self.agrees(given, wanted, slack=3)):
             return common.ROUNDED_EARLY
         close = self._close(given, wanted, 1)
         if given.ndim == 1 and close.any():

@@ -1,7 +1,10 @@
 """A question, and the problem that it sets one student."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+import keyword
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -82,7 +85,8 @@ class Question:
     def variant(self, variant: int) -> Problem:
         """The problem for one variant: the first draw that has no flaw."""
         if variant not in self._variants:
-            problem = self._drawn(variant)
+            with faults_of(f"Question {self.seed}"):
+                problem = self._drawn(variant)
             problem.title = self.title
             self._refuse_bad_names(problem, like=self.variant(0) if variant else problem)
             self._variants[variant] = problem
@@ -102,13 +106,13 @@ class Question:
             if (flaw := problem.flaw()) is None:
                 return problem
         raise CoursekitError(
-            f"Question {self.seed} found no fair numbers in {MOST_DRAWS} draws: {flaw}. "
+            f"No fair numbers were found in {MOST_DRAWS} draws: {flaw}. "
             "Widen its ranges, or ask for more decimal places."
         )
 
     def _refuse_bad_names(self, problem: Problem, like: Problem) -> None:
         names = [part.name for part in problem.parts]
-        if not names or len(set(names)) < len(names) or not all(map(str.isidentifier, names)):
+        if not names or len(set(names)) < len(names) or not all(map(_variable, names)):
             fault = "needs parts with different names, each fit for a Python variable"
         elif [(p.name, p.marks) for p in problem.parts] != [(p.name, p.marks) for p in like.parts]:
             fault = "must have the same parts and marks for every student"
@@ -117,6 +121,22 @@ class Question:
         else:
             return
         raise CoursekitError(f"Question {self.seed} {fault}.")
+
+
+@contextmanager
+def faults_of(what: str) -> Iterator[None]:
+    """Report an error in a key as a refusal, with the key's line."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {at.lineno}" for at in frames if at.filename.endswith(".key.py")]
+        kind = "" if isinstance(error, CoursekitError) else f"{type(error).__name__}: "
+        raise CoursekitError(f"{what}{''.join(lines[-1:])}: {kind}{error}") from error
+
+
+def _variable(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
 
 
 def question(title: str) -> Callable[[Callable[[Draw], Problem]], Question]:

@@ -61,7 +61,9 @@ def read_saved(notebook: Mapping[str, object]) -> Saved:
     set_name = found[-1].record.set_name if found else _named_set(notebook, opening)
     found = [each for each in found if each.record.set_name == set_name]
     student = found[-1].record.student if found else typed_id
-    newest = {each.record.question: each for each in found if each.record.student == student}
+    # A blank cell that ran after the student's own copy of it must not wipe out their answer.
+    blanks_first = sorted(found, key=lambda each: not each.record.blank)
+    newest = {each.record.question: each for each in blanks_first if each.record.student == student}
     newest.pop(0, None)
     others = {each.record.student for each in found if not each.record.blank}
     return Saved(

@@ -1,6 +1,5 @@
 """A set of questions, read from its key. A key is the lecturer's code, never a student's."""
 
-import traceback
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,7 +8,7 @@ from types import ModuleType
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, suggestion
 from coursekit.exercises.draw import variant_of
-from coursekit.exercises.problems import Problem, Question
+from coursekit.exercises.problems import Problem, Question, faults_of
 
 KEY = ".key.py"
 
@@ -63,12 +62,8 @@ def _shipped() -> Path:
 @cache  # By its code too, so that an author sees an edit without restarting the kernel.
 def _read(name: str, key: Path, code: bytes) -> QuestionSet:
     names = vars(ModuleType(name)) | {"__file__": str(key)}
-    try:
+    with faults_of(key.name):
         exec(compile(code, key, "exec"), names)
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        line = "".join(f", line {f.lineno}" for f in frames if f.filename == str(key))
-        raise CoursekitError(f"{key.name}{line}: {type(error).__name__}: {error}") from error
     found = [(label, value) for label, value in names.items() if isinstance(value, Question)]
     if not found:
         raise CoursekitError(f"{key.name} has no questions. Mark each with @question(title).")

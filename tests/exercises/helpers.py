@@ -1,6 +1,11 @@
-"""Ways to answer a question without a notebook."""
+"""Ways to make and answer questions without a kernel."""
 
 import json
+import re
+from pathlib import Path
+
+import nbformat
+from nbformat import v4
 
 from coursekit.exercises.marking import mark
 from coursekit.exercises.records import read_record, recorded
@@ -15,3 +20,16 @@ def verdicts(problem, **values):
 
 def tagged(notebook, tag):
     return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+
+
+def documented_set(folder):
+    """Write the guide's example set into a folder. Returns the path of its solved notebook."""
+    guide = Path(__file__).parents[2] / "docs" / "writing-questions.md"
+    blocks = re.findall(r"```(python|markdown)\n(.*?)\n```", guide.read_text("utf-8"), re.DOTALL)
+    (_, key), *cells = blocks
+    make = {"python": v4.new_code_cell, "markdown": v4.new_markdown_cell}
+    notebook = v4.new_notebook(cells=[make[kind](source) for kind, source in cells])
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "votes.key.py").write_text(key, encoding="utf-8")
+    (folder / "votes.ipynb").write_text(nbformat.writes(notebook), encoding="utf-8")
+    return folder / "votes.ipynb"

@@ -32,7 +32,7 @@ WRONG_SIGN = Mistake(
 )
 ROUNDED_EARLY = Mistake(
     "Close, but not close enough",
-    "That is close. If you rounded on the way, keep more digits and round only at the end.",
+    "That is close. Keep more digits on the way, and give as many as the question asks for.",
 )
 OVERFLOW = Mistake(
     "A function that overflows",

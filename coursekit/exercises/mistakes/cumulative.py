@@ -31,3 +31,7 @@ ODDS_FOR_ODDS_RATIO = Mistake(
     "P(Y ≤ j) / P(Y > j) is an odds, for one kind of patient. An odds ratio compares the odds of "
     "two kinds.",
 )
+GAPS_IGNORED = Mistake(
+    "Dropped rows miscounted",
+    "That is the whole table. A row with a gap in one of the model's columns is left out.",
+)

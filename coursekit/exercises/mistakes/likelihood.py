@@ -87,3 +87,8 @@ NULL_PROVED = Mistake(
     "A large p taken as proof of no effect",
     "Failing to reject is not proof. An effect may be there, and this sample too small to show it.",
 )
+COUNTS_LEFT_OUT = Mistake(
+    "Each category counted once in the likelihood",
+    "You took each category's log-probability once. It comes in once for every row that is in "
+    "that category.",
+)
