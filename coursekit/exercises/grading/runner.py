@@ -14,8 +14,8 @@ from pathlib import Path
 from subprocess import DEVNULL
 from typing import Any
 
-# nbformat's validator would spend a second compiling this optional grammar of web addresses.
-sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+# nbformat's validator would spend a second loading these optional grammars, which it never uses.
+sys.modules.update(rfc3987_syntax=None, isoduration=None)  # type: ignore[call-overload]
 
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -26,12 +26,26 @@ LARGEST_OUTPUT = 200_000
 MOST_OUTPUTS = 100
 SECONDS_TO_OBEY = 3
 
+# The usual kernel, less its debugger, which is slow to load.
+LAUNCH = """
+import sys
+sys.modules["debugpy"] = None
+from ipykernel.kernelapp import launch_new_instance
+launch_new_instance()
+"""
+
 # Printing goes nowhere, and exit() ends its own cell rather than a later one.
 PRELUDE = """
 import os as _os, sys as _sys
 _sys.stdout = _sys.stderr = open(_os.devnull, "w", encoding="utf-8")
 get_ipython().ask_exit = _sys.exit
 """
+
+
+class Launcher(AsyncKernelManager):
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        options = ["-f", self.connection_file, *(extra_arguments or [])]
+        return [sys.executable, "-P", "-c", LAUNCH, *options]
 
 
 class Kernel(NotebookClient):
@@ -72,7 +86,7 @@ async def started(mime: str) -> Kernel:
     """A new kernel, ready for a student's cells."""
     kernel = Kernel(
         from_dict({"cells": [], "metadata": {}}),
-        km=AsyncKernelManager(transport="ipc", ip="/dev/shm/kernel"),
+        km=Launcher(transport="ipc", ip="/dev/shm/kernel"),
         allow_errors=True,
         record_timing=False,
         store_widget_state=False,
