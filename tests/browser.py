@@ -1,22 +1,6 @@
-"""Find Chromium, and start it with none of its own traffic."""
+"""Start Chromium as the product does, with none of the browser's own traffic."""
 
-import os
-import shutil
-
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-def find_chromium():
-    setting = os.environ.get("COURSEKIT_BROWSER")
-    return next(filter(None, map(shutil.which, [setting] if setting else NAMES)), None)
+from coursekit.publish.chromium import QUIET, find_chromium
 
 
 def launch_chromium(playwright):

@@ -5,7 +5,8 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser import find_chromium, launch_chromium
+from coursekit.publish.chromium import find_chromium
+from tests.browser import launch_chromium
 from tests.jupyterlab import PATIENCE, running_lab
 
 
