@@ -1,0 +1,70 @@
+"""A straight line for the logit of admission, and the curve that it makes of the probability."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.special import expit, logit
+
+from coursekit import data
+from coursekit.display import style
+from coursekit.display.style import number
+from coursekit.explorers.controls import Slider
+from coursekit.explorers.frame import Explorer
+
+GPA = np.linspace(0, 4.1, 120)
+BANDS = [2, 3, 3.25, 3.5, 3.75, 4]
+
+
+def intercept_and_slope() -> Explorer:
+    """Fit `admit ~ gpa` by eye."""
+    applicants = data.admissions()
+    return Explorer(
+        description=(
+            "Two plots against grade point average. On the left the logit of admission is a "
+            "straight line, and on the right its probability is an S-shaped curve. Five dots in "
+            "each show what happened to five bands of applicants."
+        ),
+        controls={
+            "alpha": Slider("Intercept, α", -8, 2, 0.1, -4.0, frames=[-8, -6, -4.3, -2, -1, 0, 2]),
+            "beta": Slider("Slope, β", -1, 3, 0.05, 2.0, frames=[-1, -0.5, 0, 0.5, 1.05, 1.5, 3]),
+        },
+        backdrop=partial(backdrop, applicants),
+        draw=partial(draw, applicants),
+    )
+
+
+def backdrop(applicants: pd.DataFrame, figure: Figure) -> None:
+    line, curve = figure.subplots(1, 2)
+    line.set(title="The logit is a line", ylabel="logit of admission, α + βx", ylim=(-8.6, 4.6))
+    curve.set(title="The probability is a curve", ylabel="probability of admission, π")
+    curve.set(ylim=(-0.13, 1.13), yticks=np.linspace(0, 1, 5))
+
+    bands = applicants.groupby(pd.cut(applicants["gpa"], BANDS))[["gpa", "admit"]].mean()
+    for ax, heights, even in [(line, logit(bands["admit"]), 0), (curve, bands["admit"], 0.5)]:
+        ax.set(xlabel="grade point average, x", xlim=(-0.15, 4.15))
+        ax.axhline(even, color=style.MUTED, linewidth=1, linestyle=":")
+        ax.plot(bands["gpa"], heights, "o", color=style.INK, ms=8, label="a band of applicants")
+    line.legend(loc="lower right", handletextpad=0)
+    for outcome, colour in enumerate(style.colours(2)):
+        grades = applicants["gpa"][applicants["admit"] == outcome]
+        curve.plot(grades, np.full(len(grades), outcome), "|", color=colour, ms=11, alpha=0.5)
+        name, height = ("admitted", 1.08) if outcome else ("rejected", -0.08)
+        curve.text(4, height, name, color=colour, ha="right", va="center", fontsize=11)
+
+
+def draw(applicants: pd.DataFrame, line: Axes, curve: Axes, alpha: float, beta: float) -> str:
+    line.plot(GPA, alpha + beta * GPA, color=style.ACCENT, gid="runs-off")
+    line.plot(0, alpha, "D", color=style.ACCENT, markersize=8)
+    line.text(0.08, alpha + 0.55, "α", color=style.ACCENT)
+    curve.plot(GPA, expit(alpha + beta * GPA), color=style.ACCENT)
+
+    expected = expit(alpha + beta * applicants["gpa"].to_numpy()).sum()
+    return (
+        f"At a GPA of 3 the logit is {number(alpha + 3 * beta)}, so π ≈ "
+        f"{expit(alpha + 3 * beta):.3f}. One more point multiplies the odds by {np.exp(beta):.2f}. "
+        f"This curve expects about {expected:.0f} of the {len(applicants)} applicants to get in; "
+        f"{applicants['admit'].sum()} did."
+    )
