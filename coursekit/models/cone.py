@@ -43,17 +43,16 @@ class Cone:
         """The linear programme: maximise uphill·u over the cone, with each |u_j| ≤ 1."""
 
         def solve(A: Array) -> Array:
-            # Its dual is quicker, as it has a row for each parameter, not for each margin.
-            slack = np.eye(len(uphill))
             result = linprog(
-                np.concatenate([np.zeros(len(A)), np.ones(2 * len(uphill))]),
-                A_eq=np.hstack([-A.T, slack, -slack]),
-                b_eq=uphill,
-                options={"dual_feasibility_tolerance": TIE / 100, "presolve": False},
+                -uphill,
+                A_ub=-A,
+                b_ub=np.zeros(len(A)),
+                bounds=(-1, 1),
+                options={"primal_feasibility_tolerance": TIE / 100, "presolve": False},
             )
             if not result.success:
                 raise too_close_to_call()
-            return np.asarray(result.eqlin.marginals)
+            return np.asarray(result.x)
 
         return self._satisfy(solve, floor=0.0)
 

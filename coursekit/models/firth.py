@@ -18,6 +18,7 @@ class Firth:
     """A baseline-logit likelihood with its penalty. Steps are scaled by the unpenalised I."""
 
     plain: Likelihood
+    penalised = True
 
     def derivatives(self, theta: Array) -> Derivatives:
         loglik, score, information = plain = self.plain.derivatives(theta)

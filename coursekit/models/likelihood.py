@@ -17,6 +17,8 @@ from coursekit.models.scaling import blocks
 
 
 class Objective(Protocol):
+    @property
+    def penalised(self) -> bool: ...
     def derivatives(self, theta: Array, /) -> Derivatives: ...
 
 
@@ -27,6 +29,7 @@ class Likelihood(ABC):
     w: Array  # n frequencies
     K: int
     vanished: Mask | None = None
+    penalised = False
 
     def derivatives(self, theta: Array) -> Derivatives:
         """ℓ, U and I are sums over rows."""
@@ -70,6 +73,10 @@ class Restricted:
     whole: Objective
     origin: Array
     basis: Array
+
+    @property
+    def penalised(self) -> bool:
+        return self.whole.penalised
 
     def theta(self, u: Array) -> Array:
         return self.origin + self.basis @ u

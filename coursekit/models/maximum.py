@@ -8,11 +8,11 @@ from coursekit.derivations.arrays import Array
 from coursekit.models.cone import too_close_to_call
 from coursekit.models.firth import Firth
 from coursekit.models.likelihood import Likelihood, Objective, Restricted
-from coursekit.models.newton import Climb, newton
+from coursekit.models.newton import Climb, measuring_curvature, newton
 from coursekit.models.separation import Separation, find_separation
 
 PATIENCE = 12  # Newton steps before the linear programme is asked; a regular fit takes 5 to 10
-MOST_STEPS = 2000
+MOST_STEPS = 100
 LONG_TABLE = 20_000
 
 
@@ -63,6 +63,10 @@ def is_clear_top(climb: Climb) -> bool:
 
 def climb_to_top(objective: Objective, theta: Array) -> Climb:
     climb = newton(objective.derivatives, theta, MOST_STEPS)
+    if not climb.converged and objective.penalised:
+        # Where I is nearly singular it is a poor guide to the penalty, and log det I is noisy.
+        measured = measuring_curvature(objective.derivatives)
+        climb = newton(measured, climb.theta, MOST_STEPS, noise=1e-8)
     if not (climb.converged and np.isfinite(climb.at.loglik)):
         raise too_close_to_call()
     return climb

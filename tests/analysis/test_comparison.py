@@ -140,3 +140,10 @@ def test_a_level_is_a_share(level):
     for intervals in (model.odds_ratios, lambda level: ck.profile_intervals(model, level)):
         with pytest.raises(ck.CoursekitError, match="between 0 and 1"):
             intervals(level)
+
+
+def test_a_firth_fit_has_finite_profile_intervals_under_separation():
+    model = ck.multinomial("Species ~ Petal.Length + Petal.Width", ck.data.iris(), method="firth")
+    table = ck.profile_intervals(model)
+    assert np.isfinite(table).all(axis=None)
+    assert table["estimate"].between(table["lower"], table["upper"]).all()

@@ -131,3 +131,14 @@ def test_firth_adds_a_half_to_each_cell_of_a_saturated_table():
     table = pd.DataFrame({"g": [*"aabb"], "y": [0, 1, 0, 1], "n": [3, 5, 7, 0]})
     model = ck.logistic("y ~ g", table, weights="n", method="firth")
     assert model.coef["g[b]"] == pytest.approx(np.log((0.5 / 7.5) / (5.5 / 3.5)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_wide_separated_tables_are_fitted(seed):
+    rng = np.random.default_rng(seed)
+    noise = pd.DataFrame(rng.normal(size=(150, 30))).add_prefix("noise")
+    flowers = ck.data.iris()[["Species", "Sepal.Length"]].join(noise).sample(135, random_state=seed)
+    patients = ck.data.heart().sample(150, random_state=seed)
+    for model in (ck.multinomial("Species ~ .", flowers), ck.multinomial("output ~ .", patients)):
+        own = model.probabilities().to_numpy()[np.arange(model.n_obs), model.sample.y]
+        assert np.log(own).sum() == pytest.approx(model.loglik)
