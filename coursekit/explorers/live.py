@@ -10,7 +10,7 @@ from PIL.Image import Image
 from coursekit.explorers.caption import Caption
 from coursekit.explorers.controls import Control
 from coursekit.explorers.inputs import input_for
-from coursekit.explorers.stage import png
+from coursekit.explorers.quick_png import quick_png
 
 STYLE = Path(__file__).with_name("live.css").read_text(encoding="utf-8")
 SCRIPT = Path(__file__).with_name("live.js").read_text(encoding="utf-8")
@@ -59,5 +59,5 @@ class Live:
         if self._moving_together:
             return
         picture, caption = self._render(**{name: each.read() for name, each in self.inputs.items()})
-        self.picture.value = png(picture, effort=1)
+        self.picture.value = quick_png(picture)
         self.caption.value = caption.html()

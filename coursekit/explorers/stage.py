@@ -59,8 +59,8 @@ class Stage:
         return Image.frombytes("RGB", self._canvas.get_width_height(), pixels, "raw", "RGBX")
 
 
-def png(picture: Image.Image, effort: int = 9) -> bytes:
-    """The picture as a PNG file. An `effort` of 1 is the quickest, and 9 the smallest."""
+def png(picture: Image.Image) -> bytes:
+    """The picture as a small PNG file, to keep."""
     file = BytesIO()
-    picture.save(file, "png", compress_level=effort)
+    picture.save(file, "png", compress_level=9)
     return file.getvalue()

@@ -109,6 +109,7 @@ def test_the_still_is_the_default_picture_with_its_description(explorer):
     data, metadata = explorer._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in data
     assert np.array_equal(pixels(b64decode(data["image/png"])), np.asarray(explorer.render()[0]))
+    assert np.array_equal(pixels(explorer.live().picture.value), np.asarray(explorer.render()[0]))
     assert len(explorer.description.split()) >= 10
     assert metadata["image/png"]["alt"] == explorer.description
     assert data["text/plain"] == f"Explorer: {explorer.description}"
