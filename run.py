@@ -58,6 +58,8 @@ def hand_over(command: list[str]) -> None:
     """Let the command take this process's place, so that Ctrl+C is its to deal with."""
     if os.name != "nt":
         os.execv(command[0], command)
+    # Before 3.13, Windows may misread the accents in an editable install's path.
+    os.environ["PYTHONPATH"] = str(ROOT)
     signal.signal(signal.SIGINT, lambda *_: None)
     sys.exit(subprocess.call(command))
 

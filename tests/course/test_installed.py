@@ -48,7 +48,8 @@ def source(tmp_path):
 
 
 @pytest.fixture
-def home(tmp_path):
+def home(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     (tmp_path / "chez Zoé").mkdir()
     return tmp_path / "chez Zoé"
 

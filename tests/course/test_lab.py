@@ -38,10 +38,14 @@ def test_authentication_is_on(server):
         server.ask("api/contents/notebooks", token=False)
 
 
-def test_the_server_looks_for_no_news_updates_or_extensions(server):
-    assert server.ask("lab/api/news") == {"news": []}
-    assert server.ask("lab/api/update") == {"notification": None}
-    assert server.ask("lab/api/extensions?query=no-such-extension") == []
+@pytest.mark.browser
+def test_news_and_the_extension_index_are_off(lab):
+    lab.page.goto(f"{lab.server.url}lab?token={lab.server.token}")
+    settings = json.loads(lab.page.locator("#jupyter-config-data").text_content())
+    assert settings["news"] == {"disabled": True}
+    assert not settings["extensionManager"]["can_install"]
+    notices = lab.server.ask("lab/api/settings/@jupyterlab/apputils-extension:notification")
+    assert notices["schema"]["properties"]["checkForUpdates"]["default"] is False
 
 
 @pytest.mark.browser
