@@ -33,7 +33,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes bubblewrap poppler-utils
+          sudo apt-get install --yes bubblewrap
           # Ubuntu denies ordinary users the namespaces that bubblewrap needs.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: python run.py nox --session ${{ matrix.run.session }}
