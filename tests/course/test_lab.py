@@ -58,8 +58,8 @@ def test_it_opens_at_the_contents_and_asks_nothing_of_the_outside(lab):
     )
     lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
     lab.notebook.locator('a[href*="02-softmax"]').first.click()
-    expect(lab.notebook.locator("h1")).to_contain_text("softmax", ignore_case=True, **WAIT)
-    lab.notebook.locator("mjx-container").first.wait_for()
+    lab.notebook.locator("h1", has_text="softmax").wait_for()
+    lab.notebook.locator("mjx-container:visible").first.wait_for()
     assert [url for url in requests if not url.startswith((lab.server.url, "data:", "blob:"))] == []
     expect(lab.page.get_by_text("Jupyter news")).to_have_count(0)
 
