@@ -26,7 +26,8 @@ def publish(
     except ModuleNotFoundError as missing:  # PackageNotFoundError is one too
         raise CoursekitError(
             f"Publishing needs the `publish` extra ({missing}). "
-            'In the folder that you installed coursekit from, run: pip install ".[publish]"'
+            'In your clone of coursekit, run `pip install ".[publish]"`, '
+            "or use `python3 run.py publish`, which installs it."
         ) from missing
     from coursekit.publish.course import find_course
 

@@ -32,8 +32,9 @@ class Entry:
     @classmethod
     def of(cls, lesson: Lesson) -> "Entry":
         html = "".join(piece.html for piece in lesson.pieces)
-        paragraph = re.search(r"(?s)<p>.*?</p>", html)
-        opening = words_of(lesson.maths.fill_plainly(paragraph[0])) if paragraph else ""
+        cells = (re.findall(r"(?s)<p>.*?</p>", piece.html) for piece in lesson.pieces)
+        paragraphs = next(filter(None, cells), [])[: 1 if lesson.stem == CONTENTS else 2]
+        opening = words_of(lesson.maths.fill_plainly(" ".join(paragraphs)))
         minutes = sum(section.minutes for section in sections(html))
         return cls(lesson.stem, lesson.number, lesson.title, opening, minutes)
 

@@ -46,11 +46,12 @@ const isTooTall = (body) => body.scrollHeight > body.clientHeight;
 // A long equation, line of code or section heading shrinks alone, not with the words around it.
 function squeeze(box) {
   box.style.removeProperty("--squeeze");
-  box.style.whiteSpace = "pre";
-  const room = box.clientWidth / box.scrollWidth;
+  const width = box.offsetWidth;
+  box.style.width = "max-content";
+  const room = width / box.offsetWidth;
+  box.style.width = "";
   const floor = FLOOR / parseFloat(getComputedStyle(box).fontSize);
-  if (room < 1) box.style.setProperty("--squeeze", Math.min(1, Math.max(room - 0.025, floor)));
-  box.style.whiteSpace = "";
+  if (room < 1) box.style.setProperty("--squeeze", Math.min(1, Math.max(room - 0.01, floor)));
 }
 
 // Share out some of the room that is left, so that a short slide does not huddle at the top.
