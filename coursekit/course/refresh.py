@@ -44,6 +44,8 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
         cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:12]
         for key in EDITOR_STATE:
             cell.metadata.pop(key, None)
+        if cell.metadata.get("slideshow", {}).get("slide_type") == "-":
+            cell.metadata.slideshow.slide_type = ""  # jupyterlab-deck never shows a "-" cell
         for output in cell.get("outputs", []):
             _tidy_output(output, cell.metadata.get("alt"))
     return notebook

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from coursekit.cli import app
 from coursekit.course.execute import execute
 from coursekit.course.files import read_notebook
-from coursekit.course.refresh import refresh_notebook
+from coursekit.course.refresh import refresh_notebook, tidy
 from coursekit.errors import CoursekitError
 
 FIGURE = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
@@ -81,3 +81,8 @@ def test_a_file_that_is_no_notebook(tmp_path, content):
     (tmp_path / "odd.ipynb").write_bytes(content)
     with pytest.raises(CoursekitError, match="not a whole Jupyter notebook"):
         refresh_notebook(tmp_path / "odd.ipynb")
+
+
+def test_a_dash_becomes_the_slide_type_that_live_slides_know():
+    cell = new_markdown_cell(metadata={"slideshow": {"slide_type": "-"}})
+    assert tidy(new_notebook(cells=[cell])).cells[0].metadata.slideshow.slide_type == ""

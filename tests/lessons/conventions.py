@@ -6,7 +6,7 @@ import sys
 
 from coursekit.course.refresh import WIDGET_VIEW
 
-SLIDE_TYPES = ("slide", "fragment", "-", "skip")
+SLIDE_TYPES = ("slide", "fragment", "", "skip")
 LIBRARIES = {"coursekit", "matplotlib", "numpy", "pandas", "scipy"}
 UNCHECKED = re.compile(r"nbval[-_](skip|ignore)|PYTEST_VALIDATE_IGNORE", re.IGNORECASE)
 FOLDING = re.compile(r"<details>\s*<summary>.+?</summary>\n\n.+?\n\n(> )?</details>", re.DOTALL)
@@ -17,7 +17,9 @@ def slide_type(cell):
 
 
 def is_marked_for_slides(cell):
-    if slide_type(cell) not in SLIDE_TYPES:
+    if slide_type(cell) == "-":
+        yield 'jupyterlab-deck hides the slide type "-": `coursekit refresh` makes it ""'
+    elif slide_type(cell) not in SLIDE_TYPES:
         yield f"set metadata.slideshow.slide_type to one of {SLIDE_TYPES}"
     if slide_type(cell) == "slide":
         if cell.cell_type != "markdown" or not re.match(r"#{1,3} ", cell.source):
