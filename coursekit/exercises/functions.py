@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import cast
 
 import numpy as np
@@ -20,6 +20,7 @@ class Function(Part):
     trials: Sequence[tuple[object, ...]]
     extremes: Sequence[tuple[object, ...]] = ()  # Trials on which a naive formula overflows.
     within: float = 1e-6
+    _known: dict[object, list[Array]] = field(init=False, default_factory=dict, repr=False)
 
     def slot(self) -> Slot:
         arguments = inspect.signature(cast(Callable[..., object], self.answer)).parameters
@@ -70,9 +71,12 @@ class Function(Part):
 
     def _results(self, source: object) -> list[Array]:
         """The results of one of the key's functions, or a student's saved ones."""
-        if callable(source):
-            source = cast(dict[str, Json], tried(source, self._inputs()))["results"]
-        return [_numbers(result) for result in cast(list[Json], source)]
+        if not callable(source):
+            return [_numbers(result) for result in cast(list[Json], source)]
+        if source not in self._known:
+            saved = cast(dict[str, Json], tried(source, self._inputs()))
+            self._known[source] = self._results(saved["results"])
+        return self._known[source]
 
     def _passes(self, value: object, target: object, slack: float) -> list[bool]:
         tolerance = slack * self.within

@@ -72,6 +72,14 @@ def test_the_unrounded_coefficients_are_as_good_as_the_printed_ones():
         assert statuses(problem, **answers)[:2] == ["right", "right"]
 
 
+def test_the_file_read_by_eye_is_read_the_same_by_the_library(tmp_path):
+    for problem in map(load_set("12-your-own-data").questions[1].variant, range(20)):
+        (tmp_path / "pain.csv").write_text("\n".join(problem.given["lines"]), encoding="utf-8")
+        table = ck.data.read(tmp_path / "pain.csv")
+        rows = [len(table[["pain", "dose"]].dropna()), len(table.dropna())]
+        assert statuses(problem, categories=table["pain"].nunique(), rows=rows) == ["right"] * 2
+
+
 def test_every_mistake_in_the_catalogue_is_met_in_some_question():
     # The tests of the sets then check that each is diagnosed, in every variant that lists it.
     modules = pkgutil.iter_modules(mistakes.__path__, f"{mistakes.__name__}.")

@@ -69,6 +69,14 @@ def test_every_variant_is_fair_and_is_the_one_that_was_released(questions):
     assert drawn == pinned, "\n".join([f"These are not the numbers in {pins.name}:", *drawn])
 
 
+def test_each_lesson_has_a_set_and_the_course_has_80_questions():
+    course = shipped_course()
+    for folder in ("notebooks", "exercises"):
+        stems = {path.stem for path in (course / folder).glob("*.ipynb")} - {"00-contents"}
+        assert sorted(stems) == shipped_sets()
+    assert sum(len(load_set(name).questions) for name in shipped_sets()) >= 80
+
+
 def test_each_question_has_hints_working_and_explanations(questions):
     for question in questions.questions:
         problem = question.variant(0)

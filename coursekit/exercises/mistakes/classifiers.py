@@ -1,0 +1,63 @@
+"""Mistakes in judging a classifier."""
+
+from coursekit.exercises.mistakes import Mistake
+
+TRANSPOSED = Mistake(
+    "A confusion table read transposed",
+    "You divided by the number predicted to be in the class. A rate is a share of a true class, "
+    "and the true classes are the rows.",
+)
+SPECIFICITY_FOR_FPR = Mistake(
+    "FPR and specificity swapped",
+    "You have swapped FPR and specificity. FPR is the share of the negatives that are wrongly "
+    "called positive; specificity, or TNR, is the rest of them.",
+)
+SHARE_OF_EVERYONE = Mistake(
+    "A rate taken over all cases",
+    "You divided by all the cases. Divide by only those that could have had this outcome.",
+)
+ERROR_FOR_ACCURACY = Mistake(
+    "The error rate for accuracy", "That is the share classed wrongly. Accuracy counts the rest."
+)
+UNWEIGHTED_MEAN = Mistake(
+    "Groups of unequal size averaged equally",
+    "You averaged the groups' own accuracies, but the groups differ in size. Count the right "
+    "answers over all the cases.",
+)
+THRESHOLD_EXCLUDED = Mistake(
+    "A score at the threshold called negative",
+    "A score exactly at the threshold is called positive: the rule is ≥, not >.",
+)
+DEFAULT_THRESHOLD = Mistake(
+    "A threshold of one half by habit", "That is for a threshold of 0.5, not the one asked for."
+)
+TIES_MISCOUNTED = Mistake("Ties miscounted in an AUC", "A tied pair counts as one half.")
+AUC_REVERSED = Mistake(
+    "The AUC of the wrong class",
+    "That is 1 − AUC. Count the pairs in which the positive case has the higher score.",
+)
+ACCURACY_FOR_AUC = Mistake(
+    "Accuracy taken for AUC",
+    "Accuracy belongs to one threshold. AUC takes in all of them: it is the chance that a positive "
+    "case outscores a negative one.",
+)
+COSTS_SWAPPED = Mistake(
+    "The two costs swapped",
+    "You have the costs the wrong way round. When a miss is the dearer error, it should take less "
+    "evidence to say yes.",
+)
+TRAINING_FOR_HELD_OUT = Mistake(
+    "Training accuracy for held-out accuracy",
+    "That is measured on rows that the model was fitted to, which flatters it. Score the rows that "
+    "it has not seen.",
+)
+LABELS_LOST = Mistake(
+    "Rates put in the baseline's order",
+    "Those start with the baseline. A change of baseline does not reorder the classes: read each "
+    "rate by its label.",
+)
+NEVER_PREDICTED = Mistake(
+    "A class never predicted taken for a bug",
+    "Nothing is broken. A class is predicted only where it is the most probable of all, and a rare "
+    "class between commoner ones may never be.",
+)

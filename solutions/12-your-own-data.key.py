@@ -1,0 +1,374 @@
+"""The numbers, answers and feedback for 12-your-own-data.ipynb."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc, expit
+
+import coursekit as ck
+from coursekit.exercises import Choice, Function, Number, Problem, listed, question, summed
+from coursekit.exercises.mistakes.cumulative import GAPS_IGNORED, OTHER_CONVENTION
+from coursekit.exercises.mistakes.likelihood import FACTOR_TWO_LOST, PREDICTORS_FOR_PARAMETERS
+from coursekit.exercises.mistakes.logits import (
+    NOT_EXPONENTIATED,
+    PAIR_REVERSED,
+    PROBABILITY_MULTIPLIED,
+)
+from coursekit.exercises.mistakes.models import (
+    ALPHABETICAL_ORDER,
+    CAUSE_CLAIMED,
+    INCREMENTS_AS_CUTPOINTS,
+    INCREMENTS_NOT_EXPONENTIATED,
+    LEVEL_READ_AS_MISSING,
+    ROWS_TAKEN_AS_LOGITS,
+    WEIGHTS_IGNORED,
+)
+
+MODES = ["bike", "bus", "car"]
+RATINGS = ["poor", "fair", "good"]
+ORDERED = [
+    "a rating of poor, fair or good",
+    "a pain score of none, mild or severe",
+    "a final grade from A to E",
+    "an opinion, from strongly disagree to strongly agree",
+]
+UNORDERED = [
+    "blood group, coded 1 to 4",
+    "the party voted for, coded 1 to 5",
+    "the way of travelling to work, coded 1 to 3",
+]
+
+
+def tallied(groups, outcomes, counts):
+    """A table with a line for each group and outcome, and its count."""
+    lines = pd.MultiIndex.from_product([groups, outcomes], names=["group", "outcome"])
+    return pd.DataFrame({"n": np.ravel(counts)}, lines).reset_index()
+
+
+def cutpoints_from(thresholds):
+    return np.cumsum([thresholds[0], *np.exp(thresholds[1:])])
+
+
+@question("Which model?")
+def which_model(draw):
+    return Problem(
+        parts=[
+            Choice(
+                "first",
+                f"The outcome is {draw.choice(ORDERED)}. Where do you start?",
+                "Cumulative logits, with a check of proportional odds.",
+                wrong={
+                    "Linear regression on the codes 1, 2, 3 and so on.": "That assumes equal steps "
+                    "between the categories, and gives no probability for any of them.",
+                    "A binary model, for the top category against the rest.": "That throws away "
+                    "every other split, and with them much of the information.",
+                    "One binary model for each category against the rest.": "Their probabilities "
+                    "would not sum to 1, and none of them would use the order.",
+                },
+            ),
+            Choice(
+                "second",
+                f"The outcome is {draw.choice(UNORDERED)}. Where do you start?",
+                "Baseline logits, with any category as the baseline.",
+                wrong={
+                    "Cumulative logits, since the codes are numbers.": "The codes are only names. "
+                    "Number the categories another way, and that model would give other answers.",
+                    "Baseline logits, provided that the baseline is the largest category.": "A "
+                    "large baseline makes a tidier table, but every choice gives the same model.",
+                },
+            ),
+        ],
+        hints=[
+            "Ask whether “at most this category” means anything.",
+            "Would it matter if someone shuffled the codes?",
+        ],
+        working=[
+            "The first outcome has a real order, so cumulative logits can describe each predictor "
+            "with one slope. If the check fails badly, baseline logits are the fallback.",
+            "The second has no order, whatever its codes suggest, so it needs baseline logits.",
+        ],
+    )
+
+
+@question("Read the file before the computer does")
+def read_the_file(draw):
+    n = 10
+    pain = draw.sample(["None"] * draw.integer(2, 4) + ["Mild"] * 3 + ["Severe"] * 5, n)
+    columns = {
+        "age": [str(draw.integer(25, 80)) for _ in range(n)],
+        "dose": [f"{draw.number(0.5, 4, places=1):.1f}".replace(".", ",") for _ in range(n)],
+    }
+    no_age, no_dose = draw.sample(range(n), draw.integer(1, 2)), draw.sample(range(n), 2)
+    for column, rows in [("age", no_age), ("dose", no_dose)]:
+        for row in rows:
+            columns[column][row] = draw.choice(["?", "n/a", ""])
+    lines = ["age;dose;pain", *map(";".join, zip(*columns.values(), pain, strict=True))]
+    kept = [pain[row] for row in range(n) if row not in no_dose]
+    draw.require(len(set(kept)) == 3)
+    return Problem(
+        given={"lines": lines},
+        shown=["\n".join(lines)],
+        parts=[
+            Number(
+                "categories",
+                "How many categories the outcome, pain, has.",
+                3,
+                places=0,
+                mistakes={LEVEL_READ_AS_MISSING: 2},
+            ),
+            Number(
+                "rows",
+                "How many rows a fit of `pain ~ dose` should use, and one of `pain ~ dose + age`.",
+                [len(kept), n - len({*no_age, *no_dose})],
+                places=0,
+                marks=2,
+                mistakes={
+                    GAPS_IGNORED: [n, n],
+                    LEVEL_READ_AS_MISSING: [
+                        sum(pain[row] != "None" for row in range(n) if row not in lost)
+                        for lost in (no_dose, no_dose + no_age)
+                    ],
+                },
+            ),
+        ],
+        hints=[
+            "Semicolons divide the columns, and the comma is a decimal point. A gap is written as "
+            "`?`, as `n/a`, or as nothing.",
+            "A row is lost only for a gap in a column that the model uses, and is lost only once.",
+        ],
+        working=[
+            "Pain is None, Mild or Severe. None is an answer: the patient has no pain.",
+            f"Dose is missing in 2 of the {n} rows, which leaves {len(kept)}. With age as well, "
+            f"{len({*no_age, *no_dose})} rows have a gap, which leaves "
+            f"{n - len({*no_age, *no_dose})}.",
+        ],
+    )
+
+
+@question("From scikit-learn's rows to R's")
+def from_sklearn(draw):
+    free = draw.numbers(4, -1.5, 1.5).reshape(2, 2)
+    rows = np.vstack([free, -free.sum(axis=0)]).round(2)
+    base, k = draw.sample(range(3), 2)
+    return Problem(
+        given={"rows": rows, "baseline": base, "k": k},
+        shown=[pd.DataFrame(rows, MODES, ["intercept", "distance"])],
+        parts=[
+            Number(
+                "logit",
+                f"The intercept and slope of {MODES[k]} against {MODES[base]}.",
+                rows[k] - rows[base],
+                places=2,
+                marks=2,
+                mistakes={ROWS_TAKEN_AS_LOGITS: rows[k], PAIR_REVERSED: rows[base] - rows[k]},
+            ),
+            Choice(
+                "still",
+                "With scikit-learn's default settings, these still differ from R's. Why?",
+                "It penalises large slopes, unless you turn that off.",
+                wrong={
+                    "Its probabilities do not come from softmax.": "They do. Softmax is why "
+                    "subtracting one row from all of them changes nothing.",
+                    "It uses logarithms to another base.": "Both use natural logarithms.",
+                    "R's estimates depend on the baseline, and its own do not.": "You have just "
+                    "put them on the same baseline. Two maximum-likelihood fits would now agree.",
+                },
+            ),
+        ],
+        hints=[
+            "Each row is a score for one class, and softmax turns the three into probabilities.",
+            "The log of a ratio of two probabilities is the difference of their scores.",
+        ],
+        working=[
+            f"{MODES[k]} less {MODES[base]}: the intercept is "
+            f"{summed([rows[k, 0], -rows[base, 0]], 2)}, and the slope is "
+            f"{summed([rows[k, 1], -rows[base, 1]], 2)}. That gives "
+            f"{listed(rows[k] - rows[base], 2)}.",
+            "By default scikit-learn shrinks the slopes. `C=np.inf` asks for no penalty.",
+        ],
+    )
+
+
+@question("From statsmodels' thresholds to cutpoints")
+def from_statsmodels(draw):
+    slope, x = draw.number(0.3, 0.9), draw.integer(1, 3)
+    thresholds = np.array([draw.number(-1, 0.5), *draw.numbers(2, -0.7, 0.6)])
+    cutpoints = cutpoints_from(thresholds)
+    table = pd.DataFrame({"coef": [slope, *thresholds]}, ["dose", "0/1", "1/2", "2/3"])
+    z = cutpoints[1] - slope * x
+    return Problem(
+        given={"slope": slope, "thresholds": thresholds, "dose": x},
+        shown=[table],
+        parts=[
+            Number(
+                "cutpoints",
+                "The three cutpoints.",
+                cutpoints,
+                marks=2,
+                mistakes={
+                    INCREMENTS_AS_CUTPOINTS: thresholds,
+                    INCREMENTS_NOT_EXPONENTIATED: thresholds.cumsum(),
+                },
+            ),
+            Number(
+                "at_most_1",
+                f"P(Y ≤ 1) at a dose of {x}.",
+                lambda cutpoints: expit(cutpoints[1] - slope * x),
+                mistakes={OTHER_CONVENTION: lambda cutpoints: expit(cutpoints[1] + slope * x)},
+            ),
+        ],
+        hints=[
+            "The first threshold is the first cutpoint. Each later one is log(αⱼ − αⱼ₋₁).",
+            "statsmodels subtracts xβ, as we do.",
+        ],
+        working=[
+            f"The steps are exp of {listed(thresholds[1:], 2)}, which is "
+            f"{listed(np.exp(thresholds[1:]))}. Starting from {listed(thresholds[0], 2)}, the "
+            f"cutpoints are {listed(cutpoints)}.",
+            f"P(Y ≤ 1) = σ({summed([cutpoints[1], -slope], times=[x])}) = {listed(expit(z))}.",
+        ],
+    )
+
+
+@question("Write the translation back")
+def write_thresholds(draw):
+    def cutpoints(count):
+        return np.cumsum([draw.number(-2, 0), *draw.numbers(count - 1, 0.3, 2)]).round(2)
+
+    return Problem(
+        parts=[
+            Function(
+                "as_thresholds",
+                "From an array of cutpoints to the thresholds that statsmodels would print.",
+                lambda cutpoints: np.r_[cutpoints[0], np.log(np.diff(cutpoints))],
+                marks=2,
+                trials=[(cutpoints(count),) for count in (3, 4, 2, 1)],
+                extremes=[([-1000.0, 1000.0, 1000.001],)],
+                mistakes={
+                    INCREMENTS_AS_CUTPOINTS: lambda cutpoints: cutpoints,
+                    INCREMENTS_NOT_EXPONENTIATED.saying(
+                        "Those are the steps themselves. statsmodels prints their logs."
+                    ): lambda cutpoints: np.diff(cutpoints, prepend=0),
+                },
+            )
+        ],
+        hints=[
+            "The first cutpoint stays as it is.",
+            "`np.diff(cutpoints)` gives the steps, and `np.append` joins two pieces.",
+        ],
+        working=[
+            "def as_thresholds(cutpoints):\n"
+            "    return np.append(cutpoints[0], np.log(np.diff(cutpoints)))",
+            "A negative threshold after the first just means a step of less than 1.",
+        ],
+    )
+
+
+@question("From a table of counts to a test")
+def counts_to_test(draw):
+    ranges = [[(25, 45), (25, 45), (20, 40)], [(8, 20), (20, 40), (45, 75)]]
+    counts = np.array([[draw.integer(*ends) for ends in row] for row in ranges])
+    table = tallied(["centre", "suburb"], MODES, counts)
+    full = ck.multinomial("outcome ~ group", table, weights="n")
+    statistic = full.null_deviance - full.deviance
+    return Problem(
+        given={"counts": counts},
+        shown=[pd.DataFrame(counts, ["centre", "suburb"], MODES)],
+        parts=[
+            Number(
+                "statistic",
+                "G² for the hypothesis that the way of travelling does not depend on the home.",
+                statistic,
+                places=2,
+                marks=2,
+                mistakes={WEIGHTS_IGNORED: 0, FACTOR_TWO_LOST: statistic / 2},
+            ),
+            Number(
+                "df",
+                "Its degrees of freedom.",
+                2,
+                places=0,
+                mistakes={PREDICTORS_FOR_PARAMETERS: 1},
+            ),
+            Number(
+                "p_value", "Its p-value.", lambda statistic, df: chdtrc(df, statistic), digits=2
+            ),
+        ],
+        hints=[
+            "Make a DataFrame with six rows, and the columns home, mode and n. `q6.counts.ravel()` "
+            "lists the counts row by row.",
+            'Fit `mode ~ 1` and `mode ~ home`, both with `weights="n"`, and give them to `ck.lrt`.',
+        ],
+        working=[
+            f"The six lines stand for {counts.sum()} people. The deviance is "
+            f"{full.null_deviance:.2f} without home and {full.deviance:.2f} with it, so "
+            f"G² = {statistic:.2f}.",
+            f"One dummy in each of two logits makes df = 2, and p = {chdtrc(2, statistic):.2g}.",
+        ],
+    )
+
+
+@question("From a survey to a conclusion")
+def survey_to_conclusion(draw):
+    ranges = [[(35, 55), (30, 50), (15, 30)], [(12, 25), (30, 50), (35, 60)]]
+    counts = np.array([[draw.integer(*ends) for ends in row] for row in ranges])
+    table = tallied(["alone", "tutored"], RATINGS, counts)
+    fit, jumbled = (
+        ck.ordinal("outcome ~ group", table, order=order, weights="n")
+        for order in (RATINGS, sorted(RATINGS))
+    )
+    slope, se = fit.coef.iloc[0], fit.se.iloc[0]
+    reach = np.exp(np.array([-1.96, 1.96]) * se)
+    good = counts[:, -1] / counts.sum(axis=1)
+    draw.require(slope > 2.5 * se and good[1] / good[0] < 0.85 * np.exp(slope))
+    return Problem(
+        given={"counts": counts},
+        shown=[pd.DataFrame(counts, ["alone", "tutored"], RATINGS)],
+        parts=[
+            Number(
+                "odds_ratio",
+                "The odds ratio for a better result, tutored against alone.",
+                np.exp(slope),
+                places=2,
+                mistakes={
+                    ALPHABETICAL_ORDER: np.exp(jumbled.coef.iloc[0]),
+                    WEIGHTS_IGNORED: 1,
+                    NOT_EXPONENTIATED: slope,
+                },
+            ),
+            Number(
+                "interval",
+                "Its 95% Wald interval.",
+                lambda odds_ratio: odds_ratio * reach,
+                places=2,
+            ),
+            Choice(
+                "conclusion",
+                "Which sentence may go in the report?",
+                "Tutored students had higher odds of a better result, by about that factor.",
+                marks=2,
+                wrong={
+                    "Tutoring raised students' odds of a better result, by about that factor.": (
+                        CAUSE_CLAIMED
+                    ),
+                    "Tutored students were more likely to do well, by about that factor.": (
+                        PROBABILITY_MULTIPLIED.saying(
+                            "“More likely by a factor” is about probabilities. Work out the two "
+                            "groups' shares of good results: their ratio is smaller."
+                        )
+                    ),
+                },
+            ),
+        ],
+        hints=[
+            "Lay the table out in six rows, as in the last question.",
+            '`ck.ordinal` needs `order=["poor", "fair", "good"]` as well as the weights. Then see '
+            "`fit.odds_ratios()`.",
+        ],
+        working=[
+            f"The slope for tutored is {listed(slope)}, with a standard error of {listed(se)}.",
+            f"So: “Among {counts.sum()} students, those who chose a tutor had "
+            f"{listed(np.exp(slope), 2)} times the odds of a better result (95% interval "
+            f"{listed(np.exp(slope) * reach[0], 2)} to {listed(np.exp(slope) * reach[1], 2)}; "
+            "proportional-odds model).”",
+        ],
+    )
