@@ -51,7 +51,7 @@ def draw(density: Axes, tail: Axes, statistic: float, df: int) -> str:
         beyond, chi2.pdf(beyond, df), color=style.tint(style.ACCENT, 0.55), gid="runs-off"
     )
     density.plot(GRID, chi2.pdf(GRID, df), color=style.INK, gid="runs-off")
-    critical, p = chdtri(df, 0.05), chdtrc(df, statistic)
+    critical, p = float(chdtri(df, 0.05)), float(chdtrc(df, statistic))
     density.plot([critical] * 2, [0, 0.17], "--", color=style.MUTED, linewidth=1.2)
     density.text(critical + 0.7, 0.155, "5% lies beyond", color=style.MUTED, fontsize=11)
     density.plot([statistic] * 2, [0, 0.21], color=style.ACCENT)

@@ -41,7 +41,7 @@ def latent_score() -> Explorer:
 
 def backdrop(figure: Figure) -> None:
     hidden, shares = figure.subplots(1, 2, width_ratios=[2.4, 1])
-    hidden.set(title="The hidden score, centred on xβ (●)", xlabel="latent score, Y*")
+    hidden.set(title="The latent score, centred on xβ (●)", xlabel="latent score, Y*")
     hidden.set(xlim=(LEFT, RIGHT), ylim=(0, 0.325), ylabel="density", yticks=[0, 0.1, 0.2])
     shares.set(title="The five areas", ylabel="probability, π", ylim=(0, 1.05))
     by_severity(shares)

@@ -68,7 +68,7 @@ def backdrop(figure: Figure) -> None:
 
 def draw(worlds: Worlds, ax: Axes, added: int, size: int, sets: int) -> str:
     statistics, df = worlds[added, size][:sets], 2 * added
-    critical = chdtri(df, 0.05)
+    critical = float(chdtri(df, 0.05))
     # One bin starts at the 5% point, so that each bar is wholly on one side of it.
     before = round(critical)
     edges = np.arange(EDGE + 2) * critical / before

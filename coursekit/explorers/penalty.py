@@ -51,7 +51,8 @@ def draw(found: Searches, plane: Axes, totals: Axes, price: float) -> Caption:
         total = (path["deviance"] + price * path["n_params"]).to_numpy()
         totals.plot(total, line, color=colour)
         size = int(total.argmin())
-        bests.append((total[size], model, size, *path[["deviance", "n_params"]].iloc[size]))
+        best = path.iloc[size]
+        bests.append((total[size], model, size, best["deviance"], best["n_params"]))
 
     least, winner, size, deviance, m = min(bests)
     plane.plot(ENDS, least - price * ENDS, "--", color=style.INK, linewidth=1.2, gid="runs-off")

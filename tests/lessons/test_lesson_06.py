@@ -1,0 +1,55 @@
+"""What lesson 6 says that its data and explorers show."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+import coursekit as ck
+
+HEART = ck.data.heart()
+FIT = ck.ordinal("output ~ sex + ca", HEART)
+
+
+def test_the_counts_that_are_worked_by_hand():
+    table = pd.crosstab(HEART["sex"], HEART["output"])
+    assert table.sum().tolist() == [164, 55, 36, 35, 13]
+    assert table.loc[0].tolist() == [72, 9, 7, 7, 2]
+
+
+def test_every_boundary_falls_with_each_vessel():
+    boundaries = pd.crosstab(HEART["ca"], HEART["output"], normalize="index").cumsum(axis=1)
+    assert (boundaries.iloc[:, :-1].diff().dropna() < 0).all(axis=None)
+
+
+@pytest.mark.parametrize("cutpoints", [FIT.cutpoints, FIT.cutpoints.round(1)])
+def test_middle_categories_rise_and_fall_and_severity_two_never_wins(cutpoints):
+    scores = np.linspace(-1, 7, 81)
+    pi = ck.category_probabilities(expit(cutpoints.to_numpy() - scores[:, None]))
+    rising = np.diff(pi, axis=0) > 0
+    assert rising[0].tolist() == [False, True, True, True, True]
+    assert rising[-1].tolist() == [False, False, False, False, True]
+    assert set(pi.argmax(axis=1)) == {0, 1, 3, 4}
+
+
+def test_the_latent_slice_is_a_difference_of_areas():
+    _, caption = ck.explore.latent_score().render(score=1.6, alpha_1=2.6)
+    assert "σ(1.0) = 0.731. Of that, 0.500" in caption.sentence
+    assert "π₁ = 0.231" in caption.sentence
+
+
+@pytest.mark.parametrize(("row", "sex", "ca"), [(0, "male", 0), (1, "male", 3), (6, "female", 2)])
+def test_the_patients_arithmetic_is_the_librarys(row, sex, ca):
+    _, caption = ck.explore.patient().render(sex=sex, ca=ca)
+    shown = [float(subtraction.split()[-1]) for _, subtraction in caption.working]
+    assert shown == pytest.approx(FIT.probabilities().loc[row].tolist(), abs=5e-4)
+
+
+def test_a_man_with_one_vessel_is_like_a_woman_with_two():
+    pi = FIT.probabilities(pd.DataFrame({"sex": [1, 0], "ca": [1, 2]})).to_numpy()
+    assert pi[0] == pytest.approx(pi[1], abs=0.02)
+
+
+def test_three_categories_are_never_predicted():
+    assert set(FIT.predict()) == {0, 3}
+    assert FIT.observed.isin([1, 2, 4]).sum() == 103
