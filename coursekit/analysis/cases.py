@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from coursekit.analysis.labels import categories_in, frequencies, line_up
+from coursekit.analysis.labels import categories_in, line_up
 from coursekit.derivations.arrays import Array, Codes, as_numbers
 from coursekit.errors import CoursekitError, listing
-from coursekit.models.design import check_table
+from coursekit.models.columns import check_table
 from coursekit.models.fit import Fit
 from coursekit.models.levels import Label, codes_among
+from coursekit.models.likeliest import TIE, likeliest
 from coursekit.models.multinomial import LogisticFit
 from coursekit.models.outcome import position
-
-TIE = 1e-10  # fitted probabilities this close differ only by rounding
+from coursekit.models.weights import frequencies
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,8 +29,7 @@ class Cases:
 
     @property
     def likeliest(self) -> Codes:
-        """The first of the most probable categories, as in `fit.predict`."""
-        return np.asarray((self.pi >= self.pi.max(axis=1, keepdims=True) - TIE).argmax(axis=1))
+        return likeliest(self.pi)
 
     @property
     def pi_observed(self) -> Array:

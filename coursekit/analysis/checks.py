@@ -6,12 +6,16 @@ from coursekit.errors import CoursekitError
 from coursekit.models.fit import Fit
 
 
-def check_fit(fit: object) -> None:
-    if not isinstance(fit, Fit):
-        raise CoursekitError(
-            "This needs a model from ck.multinomial, ck.ordinal or ck.logistic, not a "
-            f"{type(fit).__name__}."
-        )
+def check_fit(fit: object, for_numbers: str = "") -> None:
+    if isinstance(fit, Fit):
+        return
+    advice = for_numbers if isinstance(fit, Real) else ""
+    if isinstance(getattr(fit, "fit", None), Fit):
+        advice = "The model is its .fit."
+    raise CoursekitError(
+        "This needs a model from ck.multinomial, ck.ordinal or ck.logistic, not a "
+        f"{type(fit).__name__}. {advice}".strip()
+    )
 
 
 def check_has_predictors(fit: Fit) -> None:

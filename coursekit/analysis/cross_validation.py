@@ -9,6 +9,7 @@ from coursekit.analysis.cases import Cases, event_of, settle_ties
 from coursekit.analysis.checks import check_fit, check_whole
 from coursekit.analysis.classification import accuracy, log_loss
 from coursekit.analysis.selection import Selection
+from coursekit.analysis.stepwise import DIRECTIONS, read_criterion
 from coursekit.analysis.submodels import check_has_submodels
 from coursekit.analysis.training import Training, designs
 from coursekit.derivations.arrays import Codes
@@ -56,11 +57,11 @@ class CrossValidation(Cases, Shown):
 
     @property
     def predicted(self) -> pd.Series:
-        return self.fit._labelled(self.likeliest, self.fold.index)
+        return self.fit.labelled(self.likeliest, self.fold.index)
 
     @property
     def observed(self) -> pd.Series:
-        return self.fit._labelled(self.y, self.fold.index)
+        return self.fit.labelled(self.y, self.fold.index)
 
     @property
     def weights(self) -> pd.Series:
@@ -75,8 +76,8 @@ def cross_validate(
     With `select` ("forward", "backward" or "both"), the fit's terms are only candidates, and each
     training set makes its own choice among them.
     """
-    criterion = str(criterion).lower()
-    _check(fit, folds, seed, select, criterion)
+    criterion = read_criterion(criterion)
+    _check(fit, folds, seed, select)
     sample, design = fit.sample, designs(fit)
     rows, fold, w = _deal(fit, folds, seed)
     y, pi = sample.y[rows], np.empty((len(rows), len(fit.categories)))
@@ -120,7 +121,7 @@ def _brier(cases: Cases) -> float:
     return float(np.average(misses, weights=cases.w))
 
 
-def _check(fit: Fit, folds: int, seed: int, select: str | None, criterion: str) -> None:
+def _check(fit: Fit, folds: int, seed: int, select: str | None) -> None:
     if isinstance(fit, Selection):
         raise CoursekitError(
             "To judge a selection, repeat it in every fold: "
@@ -136,9 +137,7 @@ def _check(fit: Fit, folds: int, seed: int, select: str | None, criterion: str) 
         )
     check_whole("folds", folds, 2, min(int(fit.n_obs), MOST_FOLDS))
     check_whole("seed", seed, 0, 2**32 - 1)
-    if select not in (None, "forward", "backward", "both"):
+    if select not in (None, *DIRECTIONS):
         raise CoursekitError(f"select= is 'forward', 'backward', 'both' or None, not {select!r}.")
-    if criterion not in ("aic", "bic"):
-        raise CoursekitError(f"The criterion is 'aic' or 'bic', not {criterion!r}.")
     if select:
         check_has_submodels(fit)

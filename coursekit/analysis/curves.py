@@ -9,10 +9,10 @@ from scipy.special import expit, logsumexp
 
 from coursekit.analysis.checks import check_has_predictors
 from coursekit.analysis.logits import log_probabilities, runs_away
-from coursekit.analysis.typical import held_values
+from coursekit.analysis.typical import held_values, is_value
 from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
-from coursekit.models.design import numbers_in
+from coursekit.models.columns import numbers_in
 from coursekit.models.fit import Fit
 from coursekit.models.wald import normal_quantile
 from coursekit.page import Shown
@@ -69,7 +69,7 @@ def _log_odds(fit: Fit, Z: Array) -> Array:
 def _values(fit: Fit, predictor: str, values: Iterable[object] | None) -> list[object]:
     if values is not None:
         listed = list(values) if pd.api.types.is_list_like(values) else []
-        if not listed or not all(np.isscalar(value) and pd.notna(value) for value in listed):
+        if not listed or not all(map(is_value, listed)):
             raise CoursekitError(f"values= takes a list of values of {predictor!r}, with no gaps.")
         return listed
     if levels := fit.sample.design.levels.get(predictor):

@@ -10,7 +10,7 @@ from coursekit.analysis.checks import check_between, check_fit, check_whole
 from coursekit.analysis.grouping import equal_groups
 from coursekit.derivations.arrays import Array, Codes
 from coursekit.errors import CoursekitError, suggestion
-from coursekit.models.design import check_table, numbers_in
+from coursekit.models.columns import check_table, numbers_in, with_own_type
 from coursekit.models.fit import Fit
 from coursekit.models.levels import Label, is_number, levels_of
 from coursekit.models.multinomial import BaselineFit
@@ -73,7 +73,7 @@ def _column(fit: Fit, name: str) -> pd.Series:
     if not isinstance(name, str) or name not in others:
         raise CoursekitError(f"There is no predictor {name!r}. {suggestion(name, others)}")
     check_table(fit.data, [name])
-    column = fit.data[name].infer_objects()
+    column = with_own_type(fit.data[name])
     if column.isna().all() or (is_number(column) and np.isinf(numbers_in(column)).any()):
         raise CoursekitError(f"Column {name!r} is empty or holds an infinite value. Correct it.")
     return column

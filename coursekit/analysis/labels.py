@@ -5,9 +5,9 @@ import pandas as pd
 
 from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError, listing
-from coursekit.models.design import numbers_in
 from coursekit.models.levels import Label, is_categorical, levels_of, lookalikes
 from coursekit.models.limits import MOST_CATEGORIES
+from coursekit.models.weights import frequencies
 
 
 def line_up(
@@ -38,13 +38,6 @@ def line_up(
     if not kept.any():
         raise CoursekitError("No rows are left to judge. Check for gaps, and for weights of 0.")
     return truth.iloc[kept, 0].rename("observed"), said[kept], w[kept]
-
-
-def frequencies(column: pd.Series) -> Array:
-    w = numbers_in(column)
-    if (bad := (w < 0) | np.isinf(w)).any():
-        raise CoursekitError(f"Weights count cases: finite and at least 0, unlike {w[bad][0]:g}.")
-    return w
 
 
 def categories_in(*columns: pd.Series) -> list[Label]:

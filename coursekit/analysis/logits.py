@@ -3,22 +3,14 @@
 import numpy as np
 
 from coursekit.derivations.arrays import Array, Mask
-from coursekit.derivations.cumulative import cumulative_logits, log_probability_between
+from coursekit.derivations.cumulative import log_probability_between
 from coursekit.derivations.softmax import log_softmax
-from coursekit.models.baseline_logits import logits as baseline_logits
 from coursekit.models.fit import TIED, Fit
-
-
-def logits(fit: Fit, Z: Array, theta: Array) -> Array:
-    if fit.kind != "ordinal":
-        return baseline_logits(Z, theta)
-    cuts = len(fit.categories) - 1
-    return cumulative_logits(theta[:cuts], Z[:, 1:] @ theta[cuts:])
 
 
 def log_probabilities(fit: Fit, Z: Array) -> Array:
     """log π, which stays exact far out in the tails. It is for rows whose logits are finite."""
-    eta = logits(fit, Z, fit.maximum.theta)
+    eta = fit.linear_logits(Z, fit.maximum.theta)
     if fit.kind != "ordinal":
         return log_softmax(eta)
     ends = np.full((len(Z), 1), np.inf)
@@ -30,15 +22,15 @@ def runs_away(fit: Fit, Z: Array, since: Array | None = None) -> Mask:
     loose = np.zeros(len(Z), dtype=bool)
     if fit.maximum.separation is not None:
         for direction in fit.maximum.separation.cone.basis.T:
-            drift = logits(fit, Z, direction)
-            drift -= 0.0 if since is None else logits(fit, since, direction)
+            drift = fit.linear_logits(Z, direction)
+            drift -= 0.0 if since is None else fit.linear_logits(since, direction)
             loose |= np.abs(drift).max(axis=1) > TIED
     return loose
 
 
 def total_probabilities(fit: Fit, Z: Array, w: Array) -> tuple[Array, Array]:
     """Σ_i w_i π_ik for each category k, and its K × m gradient with respect to θ."""
-    pi = fit._probabilities(Z)
+    pi = fit.probabilities_at(Z)
     K = pi.shape[1]
     if fit.kind == "ordinal":
         # ∂γ_j/∂α_j = γ_j (1 - γ_j), and ∂γ_j/∂β is that times -z. Then π_j = γ_j - γ_(j-1).

@@ -4,11 +4,15 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
 
+from coursekit.analysis.checks import check_fit
+from coursekit.errors import CoursekitError
 from coursekit.models.cone import too_close_to_call
 from coursekit.models.fit import Fit
 from coursekit.models.profile import Profile
 from coursekit.models.wald import normal_quantile
 from coursekit.progress import progress
+
+MOST_DEVIANCE = 1e12  # beyond it, rounding blurs the rise of a few units that marks a bound
 
 
 def profile_intervals(fit: Fit, level: float = 0.95) -> pd.DataFrame:
@@ -17,6 +21,12 @@ def profile_intervals(fit: Fit, level: float = 0.95) -> pd.DataFrame:
     It is one-sided where the estimate is infinite, and the whole line where even the sign is
     free. A Firth fit's intervals come from its penalised likelihood.
     """
+    check_fit(fit)
+    if fit.deviance > MOST_DEVIANCE:
+        raise CoursekitError(
+            f"The deviance is {fit.deviance:.3g}, and the limit for profiling is "
+            f"{MOST_DEVIANCE:g}. With so many cases, use fit.intervals()."
+        )
     z = normal_quantile(level)
     table, likelihood = fit.wald(), fit.likelihood(fit.scaling.apply(fit.sample.X))
     coefficients = zip(

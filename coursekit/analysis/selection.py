@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
-from math import log
 from typing import Generic, NamedTuple, TypeVar
 
 import pandas as pd
 
-from coursekit.analysis.submodels import Submodel, addable, check_has_submodels, droppable, submodel
+from coursekit.analysis.stepwise import DIRECTIONS, penalty, read_criterion, stepwise
+from coursekit.analysis.submodels import Submodel, check_has_submodels, submodel
 from coursekit.errors import CoursekitError
 from coursekit.models.fit import Fit
 from coursekit.page import Shown
@@ -42,41 +41,35 @@ def select(full: AnyFit, direction: str = "forward", criterion: str = "aic") -> 
     all the terms. "forward" and "both" start with none, and "both" may drop a term again.
     """
     check_has_submodels(full)
-    if direction not in ("forward", "backward", "both"):
+    if direction not in DIRECTIONS:
         raise CoursekitError(
             f"The direction is 'forward', 'backward' or 'both', not {direction!r}."
         )
-    if (criterion := str(criterion).lower()) not in ("aic", "bic"):
-        raise CoursekitError(f"The criterion is 'aic' or 'bic', not {criterion!r}.")
+    criterion = read_criterion(criterion)
 
     @cache
     def fitted(terms: frozenset[str]) -> Submodel:
         return submodel(full, [term for term in full.terms if term in terms])
 
+    def score(terms: frozenset[str], by: str = criterion) -> float:
+        return fitted(terms).deviance + penalty(by, full.n_obs) * fitted(terms).n_params
+
     def move(action: str, term: str, terms: frozenset[str]) -> Move:
         deviance, m = fitted(terms)
-        return Move(action, term, m, deviance, deviance + 2 * m, deviance + log(full.n_obs) * m)
+        return Move(action, term, m, deviance, score(terms, "aic"), score(terms, "bic"))
 
-    def cost(option: Move) -> float:
-        # Rounded, so that a tie goes to the first term whatever the order of the rows.
-        return round(option.aic if criterion == "aic" else option.bic, 8)
-
-    terms = full.terms if direction == "backward" else []
-    path, tried = [move("start", "", frozenset(terms))], []
-    for step in progress(count(1), "Selecting"):
-        drops = [("drop", term) for term in droppable(full, terms) if direction != "forward"]
-        adds = [("add", term) for term in addable(full, terms) if direction != "backward"]
-        options = [move(action, term, frozenset(terms) ^ {term}) for action, term in drops + adds]
-        tried += [(step, *option) for option in sorted(options, key=cost)]
-        best = min([path[-1], *options], key=cost)
-        if best is path[-1]:
-            break
-        path.append(best)
-        terms = (
-            [*terms, best.term] if best.action == "add" else [t for t in terms if t != best.term]
-        )
+    steps = list(progress(stepwise(full, direction, score), "Selecting"))
+    options = [
+        [
+            move("drop" if term in terms else "add", term, frozenset(terms) ^ {term})
+            for term in moves
+        ]
+        for terms, moves in steps
+    ]
+    path = [move("start", "", frozenset(steps[0].terms)), *(moves[0] for moves in options[:-1])]
+    tried = [(step, *option) for step, moves in enumerate(options, start=1) for option in moves]
     return Selection(
-        fit=full.refit(terms),
+        fit=full.refit(steps[-1].terms),
         direction=direction,
         criterion=criterion,
         path=pd.DataFrame(path).rename_axis("step"),

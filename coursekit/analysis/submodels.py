@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from coursekit.analysis.checks import check_fit
 from coursekit.errors import CoursekitError
 from coursekit.models.fit import Fit
+from coursekit.models.formula import unwrapped
 from coursekit.models.maximum import maximise
 from coursekit.models.scaling import learn_scaling
 
@@ -15,11 +17,7 @@ class Submodel(NamedTuple):
 
 
 def check_maximum_likelihood(fit: Fit) -> None:
-    if not isinstance(fit, Fit):
-        raise CoursekitError(
-            f"This needs a model from ck.multinomial, ck.ordinal or ck.logistic, not a "
-            f"{type(fit).__name__}. For two log-likelihoods, use ck.likelihood_ratio_test."
-        )
+    check_fit(fit, "For two log-likelihoods, use ck.likelihood_ratio_test.")
     if fit.method != "ml":
         raise CoursekitError(
             "A Firth fit does not maximise the likelihood, so its deviance cannot be compared with "
@@ -51,16 +49,18 @@ def submodel(fit: Fit, terms: Sequence[str]) -> Submodel:
 
 def droppable(fit: Fit, present: Sequence[str]) -> list[str]:
     """The terms that no interaction in the model contains."""
-    factors = _factors(fit)
+    factors = factors_of(fit)
     return [a for a in present if not any(factors[a] < factors[b] for b in present)]
 
 
 def addable(fit: Fit, present: Sequence[str]) -> list[str]:
     """The absent terms whose main effects are already in."""
-    factors = _factors(fit)
+    factors = factors_of(fit)
     absent = [term for term in fit.terms if term not in present]
     return [a for a in absent if not any(factors[b] < factors[a] for b in absent)]
 
 
-def _factors(fit: Fit) -> dict[str, set[str]]:
-    return dict(zip(fit.terms, map(set, fit.sample.design.formula.terms), strict=True))
+def factors_of(fit: Fit) -> dict[str, set[str]]:
+    """What each term multiplies. `C(g)` and `g` are the same factor."""
+    terms = fit.sample.design.formula.terms
+    return {name: {*map(unwrapped, term)} for name, term in zip(fit.terms, terms, strict=True)}

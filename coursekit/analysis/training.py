@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from coursekit.analysis.submodels import addable, droppable
+from coursekit.analysis.stepwise import penalty, stepwise
+from coursekit.analysis.submodels import factors_of
 from coursekit.derivations.arrays import Array, Codes, Mask
 from coursekit.models.fit import Fit
 from coursekit.models.maximum import maximise
@@ -53,25 +53,19 @@ class Training:
 
     def select(self, direction: str, criterion: str) -> Terms:
         """The terms that `ck.select` would choose, where an aliased column adds no parameter."""
-        penalty = 2 if criterion == "aic" else log(self.w.sum())
+        price = penalty(criterion, self.w.sum())
 
         def in_order(terms: frozenset[str]) -> Terms:
             return tuple(term for term in self.fit.terms if term in terms)
 
         @cache
-        def cost(terms: frozenset[str]) -> float:
+        def score(terms: frozenset[str]) -> float:
             Z = self.design(in_order(terms)).Z
             model = self._model(Z[:, self._independent(Z)[0]])
-            return 0.0 if model is None else round(model.deviance + penalty * model.n_params, 8)
+            return 0.0 if model is None else model.deviance + price * model.n_params
 
-        terms = frozenset(self.fit.terms if direction == "backward" else [])
-        while True:
-            drops = droppable(self.fit, in_order(terms)) if direction != "forward" else []
-            adds = addable(self.fit, in_order(terms)) if direction != "backward" else []
-            best = min([terms, *(terms ^ {term} for term in drops + adds)], key=cost)
-            if best == terms:
-                return in_order(terms)
-            terms = best
+        *_, last = stepwise(self.fit, direction, score)
+        return in_order(frozenset(last.terms))
 
     def predict(self, terms: Terms, rows: Codes) -> tuple[Array, Mask, bool]:
         """These rows' probabilities, which rows needed a simpler model, and whether one separated.
@@ -89,7 +83,7 @@ class Training:
         if model is None:
             pi[:, present] = 1.0
         else:
-            pi[:, present] = model._probabilities(model.scaling.apply(Z[rows][:, kept]))
+            pi[:, present] = model.probabilities_at(model.scaling.apply(Z[rows][:, kept]))
         separated = model is not None and model.separated
         simplified = np.asarray(unknown[rows].any(axis=1))
         first_unknown = np.where(simplified, np.array(owners)[unknown[rows].argmax(axis=1)], "")
@@ -105,8 +99,8 @@ class Training:
 
     def _without(self, terms: Terms, term: str) -> Terms:
         """An interaction goes with its main effect."""
-        factors = dict(zip(self.fit.terms, self.fit.sample.design.formula.terms, strict=True))
-        return tuple(other for other in terms if not {*factors[term]} <= {*factors[other]})
+        factors = factors_of(self.fit)
+        return tuple(other for other in terms if not factors[term] <= factors[other])
 
     def _independent(self, Z: Array) -> tuple[list[int], Mask]:
         """The columns that training can tell apart, and the cells where the others matter."""

@@ -6,9 +6,14 @@ import numpy as np
 import pandas as pd
 
 from coursekit.errors import CoursekitError, listing, suggestion
-from coursekit.models.design import numbers_in
+from coursekit.models.columns import numbers_in
 from coursekit.models.fit import Fit
 from coursekit.models.levels import codes_among
+
+
+def is_value(value: object) -> bool:
+    """One number or label, such as an interval or a date, and not a gap."""
+    return pd.api.types.is_scalar(value) and pd.Series([value]).notna().item()
 
 
 def check_predictor(fit: Fit, name: object) -> None:
@@ -29,7 +34,7 @@ def held_values(fit: Fit, varied: list[str], at: Mapping[str, object] | None) ->
     for name, value in chosen.items():
         if name in varied:
             raise CoursekitError(f"{listing([name])} varies here, so leave it out of at=.")
-        if not np.isscalar(value) or pd.isna(value):
+        if not is_value(value):
             raise CoursekitError(f"at= needs one value for {name!r}, not {value!r}.")
     others = [name for name in fit.sample.design.predictors if name not in varied]
     return {name: chosen[name] if name in chosen else _typical(fit, name) for name in others}

@@ -26,6 +26,8 @@ def likelihood_ratio_test(reduced_loglik: float, full_loglik: float, df: int) ->
 
 
 def _check(reduced: float, full: float, df: float) -> None:
+    if not isinstance(df, float):
+        raise CoursekitError("Give one number for each log-likelihood, and one for df.")
     if not (df >= 1 and df.is_integer()):
         raise CoursekitError(
             f"df is {df:g}, but it counts the full model's extra parameters: 1, 2, 3, …"

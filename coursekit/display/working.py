@@ -21,7 +21,8 @@ from coursekit.display.notation import (
 )
 from coursekit.errors import CoursekitError, listing
 from coursekit.maths import NOTHING, Maths, bracketed, exp, fraction, join, label, log, number
-from coursekit.models.fit import Fit, Row, as_table, worked, written_out
+from coursekit.models.columns import as_table
+from coursekit.models.fit import Fit, Row, worked, written_out
 from coursekit.models.multinomial import BaselineFit
 from coursekit.models.ordinal import OrdinalFit
 from coursekit.page import Block, Equations, Page
@@ -146,7 +147,7 @@ def _case(fit: Fit, row: Row) -> tuple[pd.DataFrame, Array]:
         case = row
     elif isinstance(row, pd.Series | Mapping):
         case = as_table(row)
-    elif np.isscalar(row) or isinstance(row, tuple):
+    elif pd.api.types.is_scalar(row) or isinstance(row, tuple):
         if row not in fit.data.index:
             raise CoursekitError(
                 f"No row labelled {row!r} was used in the fit; rows with gaps are dropped. Give a "
@@ -157,7 +158,10 @@ def _case(fit: Fit, row: Row) -> tuple[pd.DataFrame, Array]:
     else:
         raise CoursekitError("Give a row's label, or a dictionary of the predictors' values.")
     if len(case) != 1:
-        raise CoursekitError(f"explain works one row at a time, but this is {len(case)} rows.")
+        raise CoursekitError(
+            f"explain works one row at a time, but this is {len(case)} rows. "
+            "Pick one by its position, as in fit.data.iloc[0]."
+        )
     x = fit.sample.design.matrix(case)[0]
     if gaps := [name for name in fit.sample.design.predictors if case[name].isna().any()]:
         raise CoursekitError(

@@ -28,6 +28,9 @@ class BaselineLogits(Likelihood):
         ones = self.w @ self.Z / counts.sum()
         return np.outer(np.log(counts[1:] / counts[0]), ones).ravel()
 
+    def indifferent(self) -> Array:
+        return np.zeros((self.K - 1) * self.Z.shape[1])
+
     def block_derivatives(self, theta: Array, rows: slice) -> Derivatives:
         Z, y, w = self.Z[rows], self.y[rows], self.w[rows]
         eta = logits(Z, theta)

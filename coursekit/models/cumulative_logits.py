@@ -24,6 +24,9 @@ class CumulativeLogits(Likelihood):
         shares = np.cumsum(np.bincount(self.y, self.w, self.K)) / self.w.sum()
         return np.concatenate([logit(shares[:-1]), np.zeros(self.Z.shape[1])])
 
+    def indifferent(self) -> Array:
+        return np.concatenate([logit(np.arange(1, self.K) / self.K), np.zeros(self.Z.shape[1])])
+
     def block_derivatives(self, theta: Array, rows: slice) -> Derivatives:
         Z, y, w, cuts = self.Z[rows], self.y[rows], self.w[rows], self.K - 1
         lower, upper = self._bounds(theta, rows)

@@ -1,7 +1,7 @@
 """The design matrix: a column of ones, the numbers as they are, and dummies for each factor."""
 
 import warnings
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass
 
 import formulaic
@@ -11,6 +11,7 @@ from formulaic.errors import DataMismatchWarning, FormulaicError
 
 from coursekit.derivations.arrays import Array, Codes
 from coursekit.errors import CoursekitError, listing
+from coursekit.models.columns import check_table, numbers_in
 from coursekit.models.formula import ALIAS, FUNCTIONS, Formula, alias, quote, with_aliases
 from coursekit.models.levels import Label, codes_among
 
@@ -66,6 +67,22 @@ class Design:
             )
         return matrix
 
+    def check_row_by_row(self, values: Values, X: Array) -> None:
+        """Refuse a term such as I(x - x.mean()), which would mean something else on new rows."""
+        computed = [j for term, js in self.term_columns.items() if "(" in term for j in js]
+        if self.spec is None or not computed:
+            return
+        for rows in (X[:, computed].argmin(axis=0), X[:, computed].argmax(axis=0)):
+            few: Values = {name: column[rows] for name, column in values.items()}
+            alone = np.asarray(_expand(self.spec, self.formula, self.levels, few), float)
+            same = np.isclose(alone, X[rows], rtol=0, atol=1e-9 * np.abs(X).max(axis=0)).all(axis=0)
+            if not same.all():
+                raise CoursekitError(
+                    f"A row's {self.columns[same.argmin()]!r} depends on the other rows, so new "
+                    "rows would be predicted wrongly. Use center() or scale(), which remember the "
+                    "fitted rows, or add the term to the table as a column."
+                )
+
 
 def learn_design(
     formula: Formula, levels: dict[str, list[Label]], values: Values, weights: Array
@@ -77,7 +94,7 @@ def learn_design(
             new = [f"{name}[{level}]" for level in levels[name][1:]] if name in levels else [name]
             term_columns[quote(name)] = list(range(len(columns), len(columns) + len(new)))
             columns += new
-        return Design(formula, levels, columns, term_columns, spec=None)
+        return Design(formula, levels, _distinct(columns, True), term_columns, spec=None)
 
     terms = [with_aliases(name, formula.predictors) for name in formula.term_names]
     text = " + ".join([str(int(formula.intercept)), *terms])
@@ -88,33 +105,18 @@ def learn_design(
         spec = _expand(text, formula, levels, repeated).model_spec
     columns = [_with_names(column.replace("[T.", "["), formula) for column in spec.column_names]
     places = list(spec.term_indices.values())[int(formula.intercept) :]
-    return Design(
-        formula, levels, columns, dict(zip(formula.term_names, places, strict=True)), spec
-    )
+    term_columns = dict(zip(formula.term_names, places, strict=True))
+    return Design(formula, levels, _distinct(columns, formula.intercept), term_columns, spec)
 
 
-def check_table(data: pd.DataFrame, needed: Iterable[str]) -> None:
-    if not isinstance(data, pd.DataFrame):
-        raise CoursekitError(f"The data must be a pandas DataFrame, not a {type(data).__name__}.")
-    columns = data.columns.tolist()
-    for name in needed:
-        if name not in columns:
-            raise CoursekitError(
-                f"The model needs the column {name!r}, but the table has {listing(columns)}."
-            )
-        if columns.count(name) > 1:
-            raise CoursekitError(f"The table has two columns called {name!r}. Rename one.")
-
-
-def numbers_in(column: pd.Series) -> Array:
-    try:
-        return column.to_numpy(dtype=float)
-    except (TypeError, ValueError) as error:
-        stray = column[pd.to_numeric(column, errors="coerce").isna()].head(1)
+def _distinct(columns: list[str], intercept: bool) -> list[str]:
+    """A name for each coefficient that nothing else has. Only the intercept is `Intercept`."""
+    slopes = ["`Intercept`" if name == "Intercept" else name for name in columns[intercept:]]
+    if repeated := [name for name, count in Counter(slopes).items() if count > 1]:
         raise CoursekitError(
-            f"Column {column.name!r} must hold numbers, but the row labelled "
-            f"{listing(stray.index)} holds {listing(stray)}. Correct that cell."
-        ) from error
+            f"Two coefficients would be called {repeated[0]!r}. Rename the column or the level."
+        )
+    return columns[:intercept] + slopes
 
 
 def _with_names(text: str, formula: Formula) -> str:
@@ -127,17 +129,13 @@ def _expand(
     levels: dict[str, list[Label]],
     values: Values,
 ) -> formulaic.ModelMatrix[Array]:
-    table = pd.DataFrame(
-        {
-            alias(name, formula.predictors): pd.Categorical.from_codes(
-                values[name], pd.Index(levels[name])
-            )  # type: ignore[arg-type]
-            if name in levels
-            else values[name]
-            for name in formula.predictors
-        },
-        copy=False,
-    )
+    def column(name: str) -> pd.Categorical | Array | Codes:
+        if name not in levels:
+            return values[name]
+        return pd.Categorical.from_codes(np.asarray(values[name], np.intp), pd.Index(levels[name]))
+
+    columns = {alias(name, formula.predictors): column(name) for name in formula.predictors}
+    table = pd.DataFrame(columns, copy=False)
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("error", DataMismatchWarning)

@@ -1,5 +1,6 @@
 """What every fitted model can tell you."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +13,10 @@ from numpy.typing import ArrayLike
 
 from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
+from coursekit.models.columns import as_table
+from coursekit.models.delta import delta_method
 from coursekit.models.levels import Label
+from coursekit.models.likeliest import likeliest
 from coursekit.models.likelihood import Likelihood
 from coursekit.models.maximum import Maximum
 from coursekit.models.sample import Sample
@@ -57,7 +61,7 @@ class Fit(Shown, ABC):
 
     @property
     def observed(self) -> pd.Series:
-        return self._labelled(self.sample.y, self.sample.data.index)
+        return self.labelled(self.sample.y, self.sample.data.index)
 
     @property
     def weights(self) -> pd.Series:
@@ -103,7 +107,7 @@ class Fit(Shown, ABC):
 
     @property
     def bic(self) -> float:
-        return self.deviance + float(np.log(self.n_obs)) * self.n_params
+        return self.deviance + math.log(self.n_obs) * self.n_params
 
     @property
     def covariance(self) -> pd.DataFrame:
@@ -132,14 +136,12 @@ class Fit(Shown, ABC):
     def probabilities(self, data: pd.DataFrame | None = None) -> pd.DataFrame:
         """A row for each row, and a column for each category. A gap gives a row of NaN."""
         Z, index = self._scaled(data)
-        return pd.DataFrame(self._probabilities(Z), index, pd.Index(self.categories))
+        return pd.DataFrame(self.probabilities_at(Z), index, pd.Index(self.categories))
 
     def predict(self, data: pd.DataFrame | None = None) -> pd.Series:
         """Each row's most probable category: the first of them, where several tie."""
         Z, index = self._scaled(data)
-        pi = self._probabilities(Z)
-        likeliest = pi >= pi.max(axis=1, keepdims=True) - 1e-10
-        return self._labelled(np.where(likeliest.any(axis=1), likeliest.argmax(axis=1), -1), index)
+        return self.labelled(likeliest(self.probabilities_at(Z)), index)
 
     def equations(self) -> Page:
         """The fitted model, written out with its numbers."""
@@ -151,7 +153,10 @@ class Fit(Shown, ABC):
 
     def refit(self, terms: Sequence[str] | None = None, data: pd.DataFrame | None = None) -> Self:
         """The same kind of model with other terms, or on other rows. By default, on these rows."""
-        formula = self.sample.design.formula.with_terms(self.terms if terms is None else terms)
+        names = self.terms if terms is None else [terms] if isinstance(terms, str) else terms
+        if isinstance(names, pd.DataFrame) or not pd.api.types.is_list_like(names):
+            raise CoursekitError("refit takes a list of terms, such as ['x', 'g'], and then data=.")
+        formula = self.sample.design.formula.with_terms([str(name) for name in names])
         return self._fit_like(formula, self.data if data is None else data)
 
     def delta_se(self, quantity: Callable[[Self], ArrayLike]) -> Array:
@@ -161,11 +166,11 @@ class Fit(Shown, ABC):
             moved = replace(self, maximum=replace(self.maximum, theta=theta))
             return np.asarray(quantity(moved), dtype=float)
 
-        theta, h = self.maximum.theta, 1e-5
-        variance = 0 * at(theta)
-        for length, axis in zip(*_principal_axes(self.maximum.covariance), strict=True):
-            variance += length * ((at(theta + h * axis) - at(theta - h * axis)) / (2 * h)) ** 2
-        return np.sqrt(variance)
+        if not callable(quantity):
+            raise CoursekitError("delta_se takes a function of the fit, such as lambda f: f.coef.")
+        se = delta_method(at, self.maximum.theta, self.maximum.covariance)
+        # A probability that separation has pushed to 0 or 1 is not thereby known exactly.
+        return np.where(se > 0, se, np.nan) if self.separated else se
 
     @property
     @abstractmethod
@@ -187,7 +192,12 @@ class Fit(Shown, ABC):
         """This kind of model's likelihood for the fitted rows, on any scaled design matrix."""
 
     @abstractmethod
-    def _probabilities(self, Z: Array) -> Array: ...
+    def linear_logits(self, Z: Array, theta: Array) -> Array:
+        """The logits of any scaled design matrix, at any θ."""
+
+    @abstractmethod
+    def probabilities_at(self, Z: Array) -> Array:
+        """The fitted probabilities of any scaled design matrix: limits, under separation."""
 
     @abstractmethod
     def _fit_like(self, formula: str, data: pd.DataFrame) -> Self: ...
@@ -203,27 +213,11 @@ class Fit(Shown, ABC):
             data = as_table(data)
         return self.scaling.apply(self.sample.design.matrix(data)), data.index
 
-    def _labelled(self, codes: ArrayLike, index: pd.Index) -> pd.Series:
+    def labelled(self, codes: ArrayLike, index: pd.Index) -> pd.Series:
+        """The categories at these positions. A code of -1 is a gap."""
         kind = pd.CategoricalDtype(pd.Index(self.categories), ordered=self.kind == "ordinal")
         labels = pd.Categorical.from_codes(np.asarray(codes), dtype=kind)
         return pd.Series(labels, index, name=self.outcome)
-
-
-def as_table(case: Mapping[str, object] | pd.Series) -> pd.DataFrame:
-    """One case, or a dictionary of columns, as a table."""
-    if isinstance(case, pd.Series):
-        return pd.DataFrame([case.to_dict()], index=[0 if case.name is None else case.name])
-    try:
-        one_case = not any(map(pd.api.types.is_list_like, case.values()))
-        return pd.DataFrame([case] if one_case else case)
-    except ValueError as error:
-        raise CoursekitError("Give each column the same number of values.") from error
-
-
-def _principal_axes(covariance: Array) -> tuple[Array, Array]:
-    variances, axes = np.linalg.eigh(covariance)
-    varies = variances > 1e-15 * variances[-1]
-    return variances[varies], axes.T[varies]
 
 
 # `coursekit.display` registers the working for each kind of fit, so that models need not import it.

@@ -21,6 +21,7 @@ TOKEN = re.compile(
     r"""\^|'[^']*'|"[^"]*"|`(?P<quoted>[^`]*)`|(?<![\w.)\]])(?P<bare>[^\W\d][\w.]*)"""
 )
 ALIAS = re.compile(r"column_(\d+)_")
+AS_FACTOR = re.compile(r"(?:C|factor)\((`[^`]*`|[\w.]+)(?:,.*)?\)")
 
 # A term multiplies its factors. Each is a column's name, as `quote` writes it, or an expression.
 Term = tuple[str, ...]
@@ -37,6 +38,12 @@ class Formula:
     def term_names(self) -> list[str]:
         return [":".join(term) for term in self.terms]
 
+    @property
+    def declared_factors(self) -> set[str]:
+        """The columns that it wraps in `C()`."""
+        wrapped = (AS_FACTOR.fullmatch(factor) for term in self.terms for factor in term)
+        return {call[1].strip("`") for call in wrapped if call}
+
     def with_terms(self, names: Sequence[str]) -> str:
         right = [*([] if self.intercept else ["0"]), *names]
         return f"{quote(self.outcome)} ~ {' + '.join(right) or '1'}"
@@ -48,6 +55,11 @@ class Formula:
 def quote(column: str) -> str:
     """A column's name as a formula spells it."""
     return column if re.fullmatch(r"[^\W\d][\w.]*", column) else f"`{column}`"
+
+
+def unwrapped(factor: str) -> str:
+    """`g` for `C(g)`. Any other factor stays as it is."""
+    return call[1] if (call := AS_FACTOR.fullmatch(factor)) else factor
 
 
 def alias(name: str, columns: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import infer_dtype, is_bool_dtype, is_list_like, is_numeric_dtype
 
 from coursekit.derivations.arrays import Codes
 from coursekit.errors import CoursekitError, listing
@@ -36,6 +36,11 @@ def levels_of(column: pd.Series) -> Levels:
         used = [label for label, seen in zip(labels, occurs, strict=True) if seen]
         unused = [label for label, seen in zip(labels, occurs, strict=True) if not seen]
         return Levels(_whole(used), (np.cumsum(occurs) - 1)[values.codes], _whole(unused))
+    if column.dtype == object and infer_dtype(column) == "mixed" and any(map(is_list_like, column)):
+        raise CoursekitError(
+            f"Column {column.name!r} holds lists or tuples, but a label is one value. "
+            "Use .astype(str), or split it into columns."
+        )
     codes, found = pd.factorize(column, sort=True)
     return Levels(_whole(found.tolist()), codes, [])
 

@@ -51,6 +51,10 @@ class Likelihood(ABC):
         """The fit with no predictors."""
 
     @abstractmethod
+    def indifferent(self) -> Array:
+        """The θ that makes every category equally likely in every row."""
+
+    @abstractmethod
     def block_derivatives(self, theta: Array, rows: slice) -> Derivatives: ...
 
     @abstractmethod

@@ -5,6 +5,7 @@ from coursekit.errors import CoursekitError
 MOST_CATEGORIES = 50
 MOST_PARAMETERS = 1_000
 MOST_CELLS = 250_000_000  # a design matrix of 2 GB
+LEAST_WEIGHT, MOST_WEIGHT = 1e-15, 1e15  # about where adding 1 to a float stops changing it
 
 
 def check_size(rows: int, columns: int, parameters: int, levels: dict[str, int]) -> None:

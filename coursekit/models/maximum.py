@@ -30,11 +30,10 @@ class Maximum:
         estimate = C @ self.theta
         se = np.sqrt(np.maximum(((C @ self.covariance) * C).sum(axis=1), 0.0))
         # A true 0 would otherwise come back from the solver's units as rounding noise.
-        estimate[np.abs(estimate) < 1e-12 * se] = 0.0
+        estimate[np.abs(estimate) < 1e-12 * np.minimum(se, np.linalg.norm(C, axis=1))] = 0.0
         if self.separation is not None:
-            for row, c in enumerate(C):
-                if (limit := self.separation.limit(c)) is not None:
-                    estimate[row], se[row] = limit, np.nan
+            for row, limit in self.separation.limits(C).items():
+                estimate[row], se[row] = limit, np.nan
         return estimate, se
 
 
@@ -45,12 +44,13 @@ def maximise(likelihood: Likelihood, method: str = "ml") -> Maximum:
         return Maximum(top.theta, plain.covariance, plain.loglik)
 
     climb = newton(likelihood.derivatives, _first_guess(likelihood), PATIENCE)
-    if not is_clear_top(climb):
+    # Very light rows can run away without moving the likelihood enough to be noticed.
+    if not is_clear_top(climb) or likelihood.w.min() < 1e-6 * likelihood.w.max():
         everywhere = Restricted(likelihood, np.zeros_like(climb.theta), likelihood.neutral_basis())
         if separation := find_separation(likelihood, everywhere, climb.theta):
             return _limit(separation, climb.theta)
         climb = climb_to_top(likelihood, climb.theta)
-    return Maximum(climb.theta, climb.at.covariance, climb.at.loglik)
+    return Maximum(climb.theta, _covariance(climb), climb.at.loglik)
 
 
 def is_clear_top(climb: Climb) -> bool:
@@ -75,10 +75,17 @@ def climb_to_top(objective: Objective, theta: Array) -> Climb:
 def _limit(separation: Separation, guess: Array) -> Maximum:
     """The top of the model that is left, from the part of the guess that has not run away."""
     rest, free = separation.remaining, separation.cone.basis
-    parts = np.linalg.solve(np.hstack([rest.basis, free]), guess)
+    parts = np.asarray(np.linalg.solve(np.hstack([rest.basis, free]), guess))
     top = climb_to_top(rest, parts[: rest.basis.shape[1]])
-    covariance = rest.basis @ top.at.covariance @ rest.basis.T
+    covariance = rest.basis @ _covariance(top) @ rest.basis.T
     return Maximum(rest.theta(top.theta), covariance, top.at.loglik, separation)
+
+
+def _covariance(top: Climb) -> Array:
+    try:
+        return top.at.covariance
+    except np.linalg.LinAlgError as error:
+        raise too_close_to_call() from error
 
 
 def _first_guess(likelihood: Likelihood) -> Array:

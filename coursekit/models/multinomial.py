@@ -1,6 +1,7 @@
 """The multinomial model, log(π_k / π_baseline) = α_k + xβ_k, and its two-category case."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,10 +13,11 @@ from coursekit.errors import CoursekitError, listing
 from coursekit.models.baseline_logits import BaselineLogits, logits
 from coursekit.models.fit import TIED, Fit
 from coursekit.models.levels import Label
-from coursekit.models.maximum import Maximum, maximise
+from coursekit.models.maximum import Maximum
 from coursekit.models.outcome import position
 from coursekit.models.sample import Sample, take_sample
-from coursekit.models.scaling import Scaling, learn_scaling
+from coursekit.models.scaling import Scaling
+from coursekit.models.solve import solve
 from coursekit.models.wald import wald_table
 
 
@@ -41,7 +43,7 @@ class BaselineFit(Fit):
         return np.kron(differences, self.scaling.to_user_units).astype(float, copy=False)
 
     def likelihood(self, Z: Array) -> BaselineLogits:
-        return BaselineLogits(Z, self.sample.y, self.sample.w, len(self.categories))
+        return _likelihood(self.sample, Z)
 
     def logit_table(self, data: pd.DataFrame | None = None) -> pd.DataFrame:
         """Each row's K - 1 logits against the baseline, with ±∞ where they part for ever."""
@@ -54,7 +56,10 @@ class BaselineFit(Fit):
             eta[drift > TIED], eta[drift < -TIED] = np.inf, -np.inf
         return pd.DataFrame(np.delete(eta, self.reference, axis=1), index, pd.Index(self.others))
 
-    def _probabilities(self, Z: Array) -> Array:
+    def linear_logits(self, Z: Array, theta: Array) -> Array:
+        return logits(Z, theta)
+
+    def probabilities_at(self, Z: Array) -> Array:
         eta = logits(Z, self.maximum.theta)
         if self.maximum.separation is not None:
             drift = logits(Z, self.maximum.separation.direction)
@@ -175,6 +180,9 @@ def _solve(sample: Sample, method: str) -> tuple[Scaling, Maximum]:
     if method not in ("ml", "firth"):
         raise CoursekitError(f"The method is 'ml' or 'firth', not {method!r}.")
     design = sample.design
-    scaling = learn_scaling(sample.X, sample.w, design.columns, design.formula.intercept)
-    Z = scaling.apply(sample.X)
-    return scaling, maximise(BaselineLogits(Z, sample.y, sample.w, len(sample.categories)), method)
+    likelihood = partial(_likelihood, sample)
+    return solve(likelihood, sample.X, sample.w, design.columns, design.formula.intercept, method)
+
+
+def _likelihood(sample: Sample, Z: Array) -> BaselineLogits:
+    return BaselineLogits(Z, sample.y, sample.w, len(sample.categories))

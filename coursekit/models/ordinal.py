@@ -1,6 +1,7 @@
 """The proportional-odds model, logit P(Y ≤ j) = α_j - xβ."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,10 +14,9 @@ from coursekit.errors import CoursekitError, listing
 from coursekit.models.cumulative_logits import CumulativeLogits
 from coursekit.models.fit import TIED, Fit
 from coursekit.models.levels import Label
-from coursekit.models.maximum import maximise
 from coursekit.models.outcome import has_own_order
 from coursekit.models.sample import Sample, take_sample
-from coursekit.models.scaling import learn_scaling
+from coursekit.models.solve import solve
 
 
 class OrdinalFit(Fit):
@@ -68,6 +68,12 @@ class OrdinalFit(Fit):
     def likelihood(self, Z: Array) -> CumulativeLogits:
         return _likelihood(self.sample, Z)
 
+    def linear_logits(self, Z: Array, theta: Array) -> Array:
+        return cumulative_logits(theta[: self._cuts], Z[:, 1:] @ theta[self._cuts :])
+
+    def probabilities_at(self, Z: Array) -> Array:
+        return category_probabilities(expit(self._logits(Z)))
+
     @property
     def _cuts(self) -> int:
         return len(self.categories) - 1
@@ -81,17 +87,11 @@ class OrdinalFit(Fit):
         return pd.Series(values[rows], self._names[rows])
 
     def _logits(self, Z: Array) -> Array:
-        def at(theta: Array) -> Array:
-            return cumulative_logits(theta[: self._cuts], Z[:, 1:] @ theta[self._cuts :])
-
-        logits = at(self.maximum.theta)
+        logits = self.linear_logits(Z, self.maximum.theta)
         if self.maximum.separation is not None:
-            drift = at(self.maximum.separation.direction)
+            drift = self.linear_logits(Z, self.maximum.separation.direction)
             logits[drift > TIED], logits[drift < -TIED] = np.inf, -np.inf
         return logits
-
-    def _probabilities(self, Z: Array) -> Array:
-        return category_probabilities(expit(self._logits(Z)))
 
     def _fit_like(self, formula: str, data: pd.DataFrame) -> "OrdinalFit":
         return ordinal(formula, data, self.categories, self.sample.weights)
@@ -108,9 +108,7 @@ def ordinal(
     `order` lists the categories, lowest first; a numeric or ordered outcome brings its own.
     `weights` names a column of frequencies.
     """
-    if order is not None and not pd.api.types.is_list_like(order, allow_sets=False):
-        raise CoursekitError("order= takes a list, lowest first, such as ['low', 'mid', 'high'].")
-    listed = None if order is None else list(order)
+    listed = None if order is None else _as_order(order)
     sample = take_sample(formula, data, weights, listed, shared_slopes=True)
     design, outcome = sample.design, sample.design.formula.outcome
     if order is None and not has_own_order(sample.data[outcome]):
@@ -123,8 +121,15 @@ def ordinal(
             "An ordinal model cannot lose its intercept, because the cutpoints are its "
             "intercepts. Take the `0 +` or `- 1` out of the formula."
         )
-    scaling = learn_scaling(sample.X, sample.w, design.columns, intercept=True)
-    return OrdinalFit(sample, scaling, maximise(_likelihood(sample, scaling.apply(sample.X))), "ml")
+    scaling, top = solve(partial(_likelihood, sample), sample.X, sample.w, design.columns)
+    return OrdinalFit(sample, scaling, top, "ml")
+
+
+def _as_order(order: Iterable[Label]) -> list[Label]:
+    labels = list(order) if pd.api.types.is_list_like(order, allow_sets=False) else []
+    if not labels or any(map(pd.api.types.is_list_like, labels)):
+        raise CoursekitError("order= takes a list, lowest first, such as ['low', 'mid', 'high'].")
+    return labels
 
 
 def _likelihood(sample: Sample, Z: Array) -> CumulativeLogits:

@@ -1,7 +1,6 @@
 """The rows that a model is fitted to, as arrays, with a note of all that was left out."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,11 +9,13 @@ import pandas as pd
 
 from coursekit.derivations.arrays import Array, Codes
 from coursekit.errors import CoursekitError, listing, suggestion
-from coursekit.models.design import Design, Values, check_table, learn_design, numbers_in
-from coursekit.models.formula import Formula, quote, read_formula
+from coursekit.models.columns import check_table, numbers_in, with_own_type
+from coursekit.models.design import Design, Values, learn_design
+from coursekit.models.formula import Formula, quote, read_formula, unwrapped
 from coursekit.models.levels import Label, Levels, check_text, is_number, levels_of
 from coursekit.models.limits import check_size
 from coursekit.models.outcome import read_outcome
+from coursekit.models.weights import frequencies
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def take_sample(
     gaps = {name: np.asarray(column.array.isna()) for name, column in columns.items()}
     missing = {name: int(gap.sum()) for name, gap in gaps.items() if gap.any()}
     whole = ~np.logical_or.reduce(list(gaps.values()))
-    w = np.ones(len(data)) if weights is None else _frequencies(columns[weights])
+    w = np.ones(len(data)) if weights is None else frequencies(columns[weights])
     kept = whole & (w > 0)
     if not kept.any():
         causes = [f"{name!r} is missing in {count} rows" for name, count in missing.items()]
@@ -57,13 +58,14 @@ def take_sample(
     if not kept.all():
         rows = data[kept]
         columns = {name: rows[name] for name in needed}
-    columns = {name: c.infer_objects() if c.dtype == object else c for name, c in columns.items()}
+    columns = {name: with_own_type(column) for name, column in columns.items()}
 
     outcome = read_outcome(columns[formula.outcome], max(w.sum(), len(w)), order)
+    declared = formula.declared_factors
     factors = {
-        name: _factor(columns[name], declared=_is_declared_factor(name, formula))
+        name: _factor(columns[name], name in declared)
         for name in formula.predictors
-        if not is_number(columns[name]) or _is_declared_factor(name, formula)
+        if not is_number(columns[name]) or name in declared
     }
     values: Values = {
         name: factors[name].codes if name in factors else numbers_in(columns[name])
@@ -79,9 +81,11 @@ def take_sample(
     check_width(_least_width(formula, counts))
     design = learn_design(formula, {name: f.labels for name, f in factors.items()}, values, w)
     check_width(len(design.columns))
+    X = design.code(values, rows.index)
+    design.check_row_by_row(values, X)
     coded = {formula.outcome: outcome, **factors}
     return Sample(
-        X=design.code(values, rows.index),
+        X=X,
         y=outcome.codes,
         w=w,
         categories=outcome.labels,
@@ -99,38 +103,19 @@ def _formula_for(text: str, data: pd.DataFrame, weights: str | None) -> Formula:
         raise CoursekitError("Give the formula first, as text such as 'y ~ x', and then the table.")
     check_table(data, [])
     names = data.columns.tolist()
-    if unnamed := [name for name in names if not isinstance(name, str)]:
-        raise CoursekitError(
-            f"A formula needs columns named with text, unlike {listing(unnamed)}. "
-            "Use data.rename(columns=str)."
-        )
     if weights is not None and not isinstance(weights, str):
         raise CoursekitError("weights= takes the name of a column of frequencies in the table.")
     if weights is not None and weights not in names:
         raise CoursekitError(
             f"There is no weights column {weights!r}. {suggestion(weights, names)}"
         )
-    return read_formula(text, tuple(names), weights)
-
-
-def _frequencies(column: pd.Series) -> Array:
-    w = numbers_in(column)
-    if (bad := (w < 0) | np.isinf(w)).any():
+    formula = read_formula(text, tuple(map(str, names)), weights)
+    if unnamed := [name for name in (formula.outcome, *formula.predictors) if name not in names]:
         raise CoursekitError(
-            f"Weights count rows, so they are finite and at least 0. In column {column.name!r}, "
-            f"the row labelled {listing(column.index[bad][:1])} holds {w[bad][0]:g}."
+            f"A formula needs columns named with text, unlike {', '.join(unnamed)}. "
+            "Use data.rename(columns=str)."
         )
-    return w
-
-
-def _as_factor(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(C|factor)\(`?{re.escape(name)}`?[,)].*")
-
-
-def _is_declared_factor(name: str, formula: Formula) -> bool:
-    """Whether the formula says `C(name)`."""
-    calls = [factor for term in formula.terms for factor in term if factor.endswith(")")]
-    return any(_as_factor(name).fullmatch(call) for call in calls)
+    return formula
 
 
 def _factor(column: pd.Series, declared: bool) -> Levels:
@@ -152,11 +137,6 @@ def _factor(column: pd.Series, declared: bool) -> Levels:
 
 def _least_width(formula: Formula, levels: dict[str, int]) -> int:
     """A floor on the design matrix's width, known before the matrix is built."""
-
-    def dummies(factor: str) -> int:
-        for name, count in levels.items():
-            if factor == quote(name) or (factor.endswith(")") and _as_factor(name).match(factor)):
-                return count - 1
-        return 1
-
-    return formula.intercept + sum(math.prod(map(dummies, term)) for term in formula.terms)
+    dummies = {quote(name): count - 1 for name, count in levels.items()}
+    widths = ([dummies.get(unwrapped(factor), 1) for factor in term] for term in formula.terms)
+    return formula.intercept + sum(map(math.prod, widths))

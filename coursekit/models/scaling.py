@@ -75,7 +75,9 @@ def _aliased(column: str, others: list[str]) -> CoursekitError:
             f"{column!r} is constant in the rows used, so its effect cannot be estimated. Leave "
             "it out of the formula; if it belongs to an interaction, merge the rare levels."
         )
+    offset = " If it is a power or a product of a number far from 0, use center() on that number."
     return CoursekitError(
         f"{column!r} is aliased with {listing(others)}: in the rows used it can be worked out "
-        "from them exactly, so their effects cannot be told apart. Leave one out of the formula."
+        "from them to six figures or more, so their effects cannot be told apart. Leave one out "
+        "of the formula." + offset * any(sign in column for sign in ":*")
     )

@@ -25,11 +25,21 @@ class Separation:
         """The one direction that predictions follow: the one with the widest margin."""
         return self.cone.basis @ self._widest
 
-    def limit(self, c: Array) -> float | None:
-        """Where c·θ goes: ∞, -∞, or NaN if it can go either way. None if the data determine it."""
-        along = c @ self.cone.basis
-        if np.linalg.norm(along) <= TIE * np.linalg.norm(c):
-            return None
+    def limits(self, C: Array) -> dict[int, float]:
+        """For each row c of C that the data leave undetermined, where c·θ goes."""
+        found, rest = {}, C.copy()
+        for row in reversed(range(len(C))):
+            c, along = rest[row], rest[row] @ self.cone.basis
+            length, rounding = np.linalg.norm(c), 1e-14 * np.linalg.norm(C[row])
+            if np.linalg.norm(along) > TIE * length + rounding:
+                found[row] = self._limit(along)
+            elif length > rounding:
+                # Far from x = 0 an intercept is nearly all slope, which would hide the rest of it.
+                rest[:row] -= np.outer(rest[:row] @ c, c) / length**2
+        return found
+
+    def _limit(self, along: Array) -> float:
+        """∞, -∞, or NaN if it can go either way."""
         along /= np.linalg.norm(along)
         lean = along @ self._widest / np.linalg.norm(self._widest)
         if abs(lean) < TIE or self.cone.nearest(-np.sign(lean) * along).any():
@@ -46,13 +56,14 @@ def find_separation(likelihood: Likelihood, within: Restricted, hint: Array) -> 
 
     `hint` is as far as Newton's method has got.
     """
-    # Weights change how fast the likelihood rises, but not whether it does.
-    unweighted = replace(likelihood, w=np.ones_like(likelihood.w))
-    start = unweighted.start()
+    # Weights change how fast the likelihood rises, but not whether it does. So each row gets the
+    # weight that gives it an equal say, however far out it lies.
+    say = 1 / np.sqrt(1 + np.einsum("ij,ij->i", likelihood.Z, likelihood.Z))
+    start = likelihood.indifferent()
     vanished = np.zeros(likelihood.margins(start).shape, dtype=bool)
     cone = Cone(likelihood, within.basis, ~vanished, hint)
     while True:
-        _, score, information = replace(unweighted, vanished=vanished).derivatives(start)
+        score = replace(likelihood, w=say, vanished=vanished).derivatives(start).score
         # The score is a sum of the remaining margins' gradients, all with positive weights. So a
         # direction in the cone is uphill exactly when it makes one of those margins grow.
         growing = cone.margins(cone.steepest(score @ within.basis)) > TIE
@@ -63,6 +74,7 @@ def find_separation(likelihood: Likelihood, within: Restricted, hint: Array) -> 
     if not vanished.any():
         return None
 
+    information = replace(likelihood, w=say**2, vanished=vanished).derivatives(start).information
     curvature, axes = np.linalg.eigh(within.basis.T @ information @ within.basis)
     flat = curvature <= 1e-12 * max(curvature[-1], 1.0)
     if not flat.any():

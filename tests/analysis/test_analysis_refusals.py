@@ -15,7 +15,7 @@ REFUSALS = {
     "and then the predicted labels": lambda: ck.confusion([0, 1]),
     "2 observed labels but 3 predicted": lambda: ck.confusion([0, 1], [0, 1, 1]),
     "but 1 weights": lambda: ck.confusion([0, 1], [0, 1], weights=[1]),
-    "unlike -1": lambda: ck.accuracy([0, 1], [0, 1], weights=[1, -1]),
+    "at least 0.*holds -1": lambda: ck.accuracy([0, 1], [0, 1], weights=[1, -1]),
     "labelled differently": lambda: ck.confusion(D["y"], D["y"][::-1]),
     "look alike": lambda: ck.confusion([0, 1], ["0", "1"]),
     "scores, not labels": lambda: ck.confusion([0, 1], [0.2, 0.8]),

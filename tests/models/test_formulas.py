@@ -124,7 +124,7 @@ def test_what_is_not_a_table_is_refused(kind):
         (table, "y ~ x", "formula first"),
         ("y ~ x", table.to_numpy(), "must be a pandas DataFrame"),
         ("y ~ x", pd.concat([table, table["x"]], axis=1), "two columns called 'x'"),
-        ("y ~ x", table.rename(columns={"g": 3}), "named with text"),
+        ("y ~ .", table.rename(columns={"g": 3}), "named with text"),
     ]:
         with pytest.raises(ck.CoursekitError, match=cause):
             fit(kind, formula, data)
