@@ -1,4 +1,4 @@
-"""A fitted model written out, and one of its predictions worked as on a board."""
+"""One of a fit's predictions, worked as on a board."""
 
 from collections.abc import Mapping
 
@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from coursekit.derivations.arrays import Array
+from coursekit.display.equations import RUNAWAY, coefficients_by_logit
 from coursekit.display.notation import (
     SCORE,
     Line,
-    at_most,
     eta,
     gamma,
-    named_terms,
     numeric_terms,
     pi,
     sigmoid,
@@ -20,40 +19,14 @@ from coursekit.display.notation import (
     with_total,
 )
 from coursekit.errors import CoursekitError, listing
-from coursekit.maths import NOTHING, Maths, bracketed, exp, fraction, join, label, log, number
+from coursekit.maths import NOTHING, Maths, bracketed, exp, fraction, join, label, number
 from coursekit.models.columns import as_table
-from coursekit.models.fit import Fit, Row, worked, written_out
+from coursekit.models.fit import Fit, Row, worked
 from coursekit.models.multinomial import BaselineFit
 from coursekit.models.ordinal import OrdinalFit
 from coursekit.page import Block, Equations, Page
 
 ONE = NOTHING + "1"
-RUNAWAY = (
-    "The data are separated, so some coefficients have no finite value. Logits that depend on "
-    "them are given as their limits."
-)
-
-
-@written_out.register
-def _baseline_equations(fit: BaselineFit) -> Page:
-    lines: list[Line] = []
-    for category, coefficients in zip(fit.others, _coefficients(fit), strict=True):
-        left = log(fraction(pi(category), pi(fit.baseline)))
-        lines += sum_lines(left, named_terms(coefficients, fit.sample.design.columns))
-    key = f"Each π is the probability of one category of {fit.outcome}."
-    return Page(Equations(lines), key + _dummies(fit), *[RUNAWAY] * fit.separated)
-
-
-@written_out.register
-def _ordinal_equations(fit: OrdinalFit) -> Page:
-    logit = Maths(r"\operatorname{logit} ", "logit ")
-    lines = [
-        (logit + at_most(fit.outcome, category), "= " + number(cutpoint) + " - " + SCORE)
-        for category, cutpoint in zip(fit.categories, fit.cutpoints, strict=False)
-    ]
-    lines += sum_lines(SCORE, named_terms(fit.coef, fit.coef.index))
-    key = "The score xβ is subtracted, so a positive slope favours the higher categories."
-    return Page(Equations(lines), key + _dummies(fit), *[RUNAWAY] * fit.separated)
 
 
 @worked.register
@@ -61,7 +34,7 @@ def _baseline_working(fit: BaselineFit, row: Row) -> Page:
     case, x = _case(fit, row)
     logits, probabilities = fit.logit_table(case).iloc[0], fit.probabilities(case).iloc[0]
     lines: list[Line] = []
-    for (category, logit), beta in zip(logits.items(), _coefficients(fit), strict=True):
+    for (category, logit), beta in zip(logits.items(), coefficients_by_logit(fit), strict=True):
         if np.isfinite(beta).all() and np.isfinite(logit):
             terms = numeric_terms(beta, x, fit.sample.design.formula.intercept)
             lines += with_total(sum_lines(eta(category), terms), logit)
@@ -168,17 +141,6 @@ def _case(fit: Fit, row: Row) -> tuple[pd.DataFrame, Array]:
             f"This row lacks {listing(gaps)}, so it has no prediction. Fill it in."
         )
     return case, x
-
-
-def _coefficients(fit: BaselineFit) -> Array:
-    return fit.wald()["estimate"].to_numpy().reshape(len(fit.others), -1)
-
-
-def _dummies(fit: Fit) -> str:
-    for name, levels in fit.sample.design.levels.items():
-        if (dummy := f"{name}[{levels[1]}]") in fit.sample.design.columns:
-            return f" A dummy such as {dummy} is 1 where {name} = {levels[1]}, and 0 elsewhere."
-    return ""
 
 
 def _plain(value: object) -> str:

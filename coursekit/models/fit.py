@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, singledispatch
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -15,11 +15,11 @@ from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
 from coursekit.models.columns import as_table
 from coursekit.models.delta import delta_method
+from coursekit.models.fitted_rows import FittedRows
 from coursekit.models.levels import Label
 from coursekit.models.likeliest import likeliest
 from coursekit.models.likelihood import Likelihood
 from coursekit.models.maximum import Maximum
-from coursekit.models.sample import Sample
 from coursekit.models.scaling import Scaling
 from coursekit.models.wald import wald_intervals, wald_table
 from coursekit.page import Page, Shown
@@ -31,52 +31,10 @@ TIED = 1e-6  # along the separating direction, the fitted rows' margins are eith
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Fit(Shown, ABC):
-    kind: ClassVar[str]
-    sample: Sample
+class Fit(FittedRows, Shown, ABC):
     scaling: Scaling
     maximum: Maximum
     method: str
-
-    @property
-    def formula(self) -> str:
-        return str(self.sample.design.formula)
-
-    @property
-    def outcome(self) -> str:
-        return self.sample.design.formula.outcome
-
-    @property
-    def terms(self) -> list[str]:
-        return list(self.sample.design.term_columns)
-
-    @property
-    def categories(self) -> list[Label]:
-        return list(self.sample.categories)
-
-    @property
-    def data(self) -> pd.DataFrame:
-        """The rows that were used."""
-        return self.sample.data.copy(deep=False)
-
-    @property
-    def observed(self) -> pd.Series:
-        return self.labelled(self.sample.y, self.sample.data.index)
-
-    @property
-    def weights(self) -> pd.Series:
-        return pd.Series(self.sample.w, self.sample.data.index, name=self.sample.weights)
-
-    @property
-    def dropped(self) -> dict[str, int]:
-        """For each column with gaps, the number of rows that lacked it."""
-        return dict(self.sample.missing)
-
-    @property
-    def n_obs(self) -> float:
-        """The rows used, each counted as often as its weight."""
-        total = float(self.sample.w.sum())
-        return int(total) if total.is_integer() else total
 
     @property
     def n_params(self) -> int:
@@ -94,12 +52,6 @@ class Fit(Shown, ABC):
     @property
     def deviance(self) -> float:
         return abs(2 * self.loglik)
-
-    @property
-    def null_deviance(self) -> float:
-        """The deviance with no predictors, where each category's probability is its share."""
-        counts = np.bincount(self.sample.y, self.sample.w)
-        return float(-2 * counts @ np.log(counts / counts.sum()))
 
     @property
     def aic(self) -> float:
@@ -212,12 +164,6 @@ class Fit(Shown, ABC):
         if isinstance(data, pd.Series | Mapping):
             data = as_table(data)
         return self.scaling.apply(self.sample.design.matrix(data)), data.index
-
-    def labelled(self, codes: ArrayLike, index: pd.Index) -> pd.Series:
-        """The categories at these positions. A code of -1 is a gap."""
-        kind = pd.CategoricalDtype(pd.Index(self.categories), ordered=self.kind == "ordinal")
-        labels = pd.Categorical.from_codes(np.asarray(codes), dtype=kind)
-        return pd.Series(labels, index, name=self.outcome)
 
 
 # `coursekit.display` registers the working for each kind of fit, so that models need not import it.

@@ -19,6 +19,7 @@ TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 # The solver's workings, which the analyses share.
 WORKINGS = {
     *("coefficient_rows", "contrasts", "likelihood", "logit_table"),
+    *("labelled", "linear_logits", "probabilities_at"),
     *("maximum", "reference", "sample", "scaling"),
 }
 
