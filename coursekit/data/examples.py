@@ -27,6 +27,11 @@ def admissions() -> pd.DataFrame:
     return _load("admissions", categorical=["rank"])
 
 
+def clinic_file() -> Path:
+    """The path of an untidy spreadsheet export made from the heart data, for lesson 12."""
+    return Path(__file__).with_name("clinic.csv")
+
+
 def _load(name: str, categorical: list[str]) -> pd.DataFrame:
     table = pd.read_csv(Path(__file__).with_name(f"{name}.csv"))
     for column in categorical:
