@@ -64,7 +64,8 @@ def draw(heights: Array, beta: float, lines: Axes, shares: Axes, split: str, ext
         shares.plot(CA, pi[:, j], color=COLOURS[j])
     if extra == 0:
         return (
-            f"All four lines have β = {beta:.2f}. They never meet, so no probability is negative."
+            f"The line for {split} has β = {beta:.2f}, like the other three. "
+            "They never meet, so no probability is negative."
         )
 
     said = f"The line for {split} has β = {slopes[tilted]:.2f}, and the others {beta:.2f}."

@@ -61,13 +61,15 @@ def draw(
     bars(stairs, bottoms, [style.FAINT] * 5, decimals=None)
     bars(shares, pi, COLOURS)
 
-    sigmoids = [f"σ({cut:.4f} − {score:.4f}) = " for cut in alpha]
-    working = [
-        [f"γ{j} = {sigmoid}{top:.4f}", f"π{j} = {top:.4f} − {bottom:.4f} = {share:.3f}"]
-        for j, sigmoid, top, bottom, share in zip(
-            SUBSCRIPTS, [*sigmoids, ""], tops, bottoms, pi, strict=True
-        )
+    differences = [
+        f"π{j} = {tops[at]:.4f} − {bottoms[at]:.4f} = {pi[at]:.3f}"
+        for at, j in enumerate(SUBSCRIPTS)
     ]
+    working = [
+        [f"γ{SUBSCRIPTS[j]} = σ({cut:.4f} − {score:.4f}) = {gamma[j]:.4f}", differences[j]]
+        for j, cut in enumerate(alpha)
+    ]
+    working[-1].append(differences[-1])  # the last γ serves twice
     return Caption(
         f"The score is xβ = {beta[0]:.4f}×{male} + {beta[1]:.4f}×{ca} = {score:.4f}. "
         f"Severity {pi.argmax()} is the most probable, at {pi.max():.3f}.",

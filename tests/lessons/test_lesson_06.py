@@ -41,7 +41,7 @@ def test_the_latent_slice_is_a_difference_of_areas():
 @pytest.mark.parametrize(("row", "sex", "ca"), [(0, "male", 0), (1, "male", 3), (6, "female", 2)])
 def test_the_patients_arithmetic_is_the_librarys(row, sex, ca):
     _, caption = ck.explore.patient().render(sex=sex, ca=ca)
-    shown = [float(subtraction.split()[-1]) for _, subtraction in caption.working]
+    shown = [float(cell.split()[-1]) for line in caption.working for cell in line[1:]]
     assert shown == pytest.approx(FIT.probabilities().loc[row].tolist(), abs=5e-4)
 
 
