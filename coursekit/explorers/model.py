@@ -64,7 +64,7 @@ def control_for(fit: Fit, name: str) -> Slider | Choice:
 
 
 def within_budget(controls: dict[str, Slider | Choice]) -> dict[str, Control]:
-    """Slides hold a frame for every combination, so controls share out the stops, earliest first."""
+    """Slides hold a frame for every combination, so the controls take turns to gain a stop."""
     wanted = {
         name: [c.default, *(s for s in c.stops if s != c.default)] for name, c in controls.items()
     }
