@@ -8,6 +8,7 @@ from coursekit.explorers.frame import Explorer
 from coursekit.explorers.stage import png
 
 FILM = "application/vnd.coursekit.film+json"
+FAULT = "application/vnd.coursekit.fault"
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
@@ -17,8 +18,11 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
 
 
 def _filmed(explorer: Explorer) -> tuple[dict[str, object], dict[str, object]]:
-    film = explorer.film()
-    still, caption = explorer.render()
+    try:
+        film = explorer.film()
+        still, caption = explorer.render()
+    except Exception as error:  # The kernel would report it as "NoneType: None".
+        return {FAULT: f"{type(error).__name__}: {error}"}, {}
     reel = {
         "description": explorer.description,
         "caption": caption.html(),

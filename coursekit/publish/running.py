@@ -31,10 +31,15 @@ def _run(path: Path) -> NotebookNode:
     notebook = read_notebook(path)
     if any(cell.cell_type == "code" for cell in notebook.cells):
         notebook = execute(notebook, path, extensions=[filming.__name__])
-    # When a value fails while it is being shown, as a broken explorer does, the kernel goes on.
     for index, cell in enumerate(notebook.cells):
-        errors = [output for output in cell.get("outputs", []) if output.output_type == "error"]
-        if errors and "raises-exception" not in cell.metadata.get("tags", []):
-            failure = f"raised {errors[0].ename}: {errors[0].evalue}"
-            raise CoursekitError(f"{cell_name(path, notebook, index)} {failure}")
+        fault = next(filter(None, map(_fault_in, cell.get("outputs", []))), None)
+        if fault and "raises-exception" not in cell.metadata.get("tags", []):
+            raise CoursekitError(f"{cell_name(path, notebook, index)} raised {fault}")
     return notebook
+
+
+def _fault_in(output: NotebookNode) -> str:
+    """A value can fail while it is being shown, as a broken explorer does, and the cell go on."""
+    if output.output_type == "error":
+        return f"{output.ename}: {output.evalue}"
+    return str(output.get("data", {}).get(filming.FAULT, ""))
