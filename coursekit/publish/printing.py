@@ -5,9 +5,10 @@ import mimetypes
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit
 
-from playwright.async_api import Browser, Error, Route, async_playwright
+from playwright.async_api import Browser, Error, Page, Route, async_playwright
 from tqdm import tqdm
 
+from coursekit.errors import CoursekitError
 from coursekit.publish.assets import Files
 from coursekit.publish.chromium import QUIET
 from coursekit.publish.running import WORKERS
@@ -49,10 +50,7 @@ async def _print_all(
         await tab.emulate_media(media="print")
         await tab.route("**/*", answer)
         for page in waiting:
-            await tab.goto(f"{ORIGIN}/{quote(page)}?print-pdf")
-            overfull = await tab.evaluate(PREPARE)
-            paper = await tab.pdf(prefer_css_page_size=True, print_background=True) if pdf else None
-            printed[page] = Printed(paper, overfull)
+            printed[page] = await _print(tab, page, pdf)
             bar.update()
 
     async def answer(route: Route) -> None:
@@ -73,3 +71,16 @@ async def _print_all(
             await asyncio.gather(*(work(browser) for _ in range(min(WORKERS, len(pages)))))
         await browser.close()
     return printed
+
+
+async def _print(tab: Page, page: str, pdf: bool) -> Printed:
+    try:
+        await tab.goto(f"{ORIGIN}/{quote(page)}?print-pdf")
+        overfull = await tab.evaluate(PREPARE)
+        paper = await tab.pdf(prefer_css_page_size=True, print_background=True) if pdf else None
+    except Error as error:
+        cause = error.message.partition("\n")[0]
+        raise CoursekitError(
+            f"Nothing was written: the browser failed on {page}. {cause}"
+        ) from error
+    return Printed(paper, overfull)
