@@ -128,3 +128,8 @@ def test_summaries_are_rounded_and_keep_labels_as_text(kind):
         assert re.search(r"\d\.\d\d", repr(result))
         assert not re.search(r"\.\d{7}|\bnan\b|np\.", repr(result))
         assert not re.search(r"<b>|\$x", result._repr_html_())
+
+
+def test_an_effect_with_no_interval_is_not_left_to_look_exact():
+    ax = ck.plot.marginal_effects(ck.multinomial("y ~ x + g", empty_cell()))
+    assert "A point with no bar has no standard error." in [text.get_text() for text in ax.texts]

@@ -101,7 +101,12 @@ def _forest(
     if grouped:
         baseline = f" against {fit.baseline}" if against and isinstance(fit, MultinomialFit) else ""
         legend(ax, (fit.outcome if fit else "Category") + baseline)
-    note(ax, "An arrow runs on without end." * bool(np.isinf(values).any()))
+    bare = np.isfinite(values[:, 0]) & np.isnan(values[:, 1])
+    notes = {
+        "An arrow runs on without end.": np.isinf(values),
+        "A point with no bar has no standard error.": bare,
+    }
+    note(ax, " ".join(words for words, where in notes.items() if where.any()))
     return ax
 
 
