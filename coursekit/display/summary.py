@@ -127,13 +127,15 @@ def _separation(fit: Fit) -> list[str]:
         if count
     ]
     remedy = "merging sparse categories or levels" if fit.kind == "ordinal" else 'method="firth"'
+    estimates = [*fit.wald()["estimate"], *(fit.cutpoints if isinstance(fit, OrdinalFit) else [])]
+    aside = ' ("Undetermined" means that even the sign is free.)' * bool(np.isnan(estimates).any())
     return [
         f"The data are separated: the predictors rule out {_and(ruled_out)}. The likelihood keeps "
         f"rising as some coefficients run away, so these have no finite estimate and no Wald "
-        f'test: {involved}. ("Undetermined" means that even the sign is free.)',
+        f"test: {involved}.{aside}",
         "The finite estimates, the deviance and the fitted probabilities are exact limits, so "
         "predictions and likelihood-ratio tests still work, though a probability of 0 or 1 is "
-        f"surer than a sample can justify. For finite estimates try {remedy}, or fewer terms.",
+        f"surer than a sample can justify. For finite estimates try {remedy}.",
     ]
 
 

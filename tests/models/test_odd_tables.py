@@ -203,3 +203,8 @@ def test_a_factor_is_the_main_effect_of_its_interaction_however_it_is_spelt():
 def test_a_misplaced_argument_gets_a_message(call, cause):
     with pytest.raises(ck.CoursekitError, match=cause):
         call(ck.logistic("y ~ x", random_table(0, "logistic")))
+
+
+def test_a_summary_explains_undetermined_only_where_it_says_so():
+    assert "ndetermined" not in repr(ck.logistic("y ~ g", one_sided("logistic")))
+    assert "even the sign" in " ".join(repr(ck.multinomial("Species ~ .", ck.data.iris())).split())
