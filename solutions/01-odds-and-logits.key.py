@@ -361,7 +361,10 @@ def fit_one_yourself(draw):
     other_rows = ALL_ROWS.saying("That comes from all 400 applicants. Fit to your 250 alone.")
     return Problem(
         given={"first": first},
-        shown=[f"Your applicants are `applicants.iloc[{first}:{first + 250}]`."],
+        shown=[
+            f"Your applicants are the 250 from position {first} on: "
+            f"`applicants.iloc[{first}:{first + 250}]`. That starting position is `q8.first`."
+        ],
         parts=[
             Number(
                 "odds_ratio",

@@ -90,7 +90,7 @@ def logits_to_probabilities(draw):
         working=[
             f"The odds against type 1 are exp({listed(logits[0], 1)}) = {listed(odds[0])} and "
             f"exp({listed(logits[1], 1)}) = {listed(odds[1])}. Type 1's own odds are 1.",
-            f"Their total is {summed([1, *odds])} = {listed(total)}.",
+            f"Their total is {summed([1, *odds])} ≈ {listed(total)}.",
             f"Dividing each by the total gives {listed(np.r_[1, odds] / total)}, which sum to 1.",
         ],
     )
@@ -243,7 +243,7 @@ def predict_a_fragment(draw):
         working=[
             f"η₂ = {summed(coef.loc[2], times=x)} = {listed(logits[0])}.",
             f"η₇ = {summed(coef.loc[7], times=x)} = {listed(logits[1])}.",
-            f"The three odds total {summed(np.exp([0, *logits]))} = {listed(1 / shares[0])}.",
+            f"The three odds total {summed(np.exp([0, *logits]))} ≈ {listed(1 / shares[0])}.",
             f"So the probabilities are {listed(shares)}, and type {best} has the largest.",
         ],
     )
@@ -322,10 +322,10 @@ def short_cut(draw):
             "bottom by π₁.",
         ],
         working=[
-            f"{summed([1, *-wrong])} = {listed(1 - wrong.sum())}, which is no probability.",
-            f"In truth π₂ = {listed(np.exp(logits[0]))} / ({summed(np.exp([0, *logits]))}) = "
+            f"{summed([1, *-wrong])} ≈ {listed(1 - wrong.sum())}, which is no probability.",
+            f"In truth π₂ = {listed(np.exp(logits[0]))} / ({summed(np.exp([0, *logits]))}) ≈ "
             f"{listed(right[1])}.",
-            f"σ(η₂) = π₂ / (π₁ + π₂) = {listed(right[1])} / ({summed(right[:2])}) = "
+            f"σ(η₂) = π₂ / (π₁ + π₂) = {listed(right[1])} / ({summed(right[:2])}) ≈ "
             f"{listed(wrong[0])}: type 2's share once type 7 is ruled out.",
         ],
     )

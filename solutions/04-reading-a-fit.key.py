@@ -81,7 +81,7 @@ def what_a_slope_multiplies(draw):
                 "With the other two predictors held fixed, what does the rise multiply by that?",
                 f"The odds of type {k} against type 1.",
                 wrong={
-                    f"The odds of type {k} against any other type.": ONE_AGAINST_REST,
+                    f"The odds of type {k} against the other two types together.": ONE_AGAINST_REST,
                     f"The probability of type {k}.": PROBABILITY_MULTIPLIED.saying(
                         "It multiplies a ratio of two probabilities. What happens to either one "
                         "depends on where you start, and on the third type."
@@ -109,7 +109,7 @@ def interval_for_odds_ratio(draw):
     ends = slope + BOTH_WAYS * 1.96 * se
     draw.require(ends[1] < 2.5 and slope > -2 and abs(ends).min() > 0.02)
     covers = ends[0] < 0 < ends[1]
-    inside = "It holds 1, so no effect has been shown."
+    inside = "It includes 1, so these data are compatible with no effect."
     outside = "It misses 1, so there is evidence of an effect."
     return Problem(
         given={"slope": slope, "se": se},

@@ -61,7 +61,7 @@ def p_value():
 
 
 def tail_area(statistic, df):
-    return f"p = `chi2.sf({statistic:.2f}, {df})` = {chdtrc(df, statistic):.2g}."
+    return f"p = `chi2.sf({statistic:.2f}, {df})` = {chdtrc(df, statistic):#.2g}."
 
 
 @question("Count the parameters")

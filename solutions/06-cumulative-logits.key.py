@@ -79,21 +79,21 @@ def logits_from_table(draw):
                 "P(Y ≤ 4) is 1 for everyone, so there is nothing to model.",
                 wrong={
                     "Severity 4 is the baseline that the others are compared with.": "A cumulative "
-                    "logit has no baseline. It sets all those up to a cut against all those above.",
+                    "logit has no baseline. It sets those up to a split against all those above.",
                     "Severity 4 has too few patients to be given a logit.": "With any number of "
-                    "patients, five categories have only four places to cut between them.",
+                    "patients, five categories have only four splits between them.",
                 },
             ),
         ],
         hints=[
             "Keep a running total of the counts, and divide each total by the number of patients.",
-            "Each logit is log(γ / (1 − γ)): those at or below the cut, against those above it.",
+            "Each logit is log(γ / (1 − γ)): those at or below the split, against those above it.",
         ],
         working=[
             f"The running totals are {listed(running, 0)}, out of {n}: {listed(gamma)}.",
             f"The first logit is log({running[0]} / {n - running[0]}), and the last is "
             f"log({running[-1]} / {n - running[-1]}). The four are {listed(logit(gamma), 2)}.",
-            "They can only rise, since each cut takes in more patients. A fifth would take in all.",
+            "They can only rise, as each split takes in more patients. A fifth would take in all.",
         ],
     )
 
@@ -393,7 +393,7 @@ def odds_and_ratio(draw):
                 wrong={
                     "Two odds. Their ratio shows that a higher ca goes with milder disease.": (
                         OTHER_CONVENTION.saying(
-                            "These are the odds of being at or below the cut. They fall as ca "
+                            "These are the odds of being at or below the split. They fall as ca "
                             "rises, so probability moves to the higher severities."
                         )
                     ),

@@ -379,7 +379,8 @@ def brants_test(draw):
         ],
         working=[
             f"Each of {len(terms)} predictors has a slope at four splits, and the model says that "
-            f"the four are equal. That is 3 × {len(terms)} = {df} restrictions.",
+            "the four are equal: three differences between neighbours are 0. "
+            f"So df = 3 × {len(terms)} = {df}.",
             f"The statistic is {statistic:.2f}, so p = {listed(chdtrc(df, statistic))}. The slopes "
             "differ by no more than chance would make them.",
         ],
