@@ -49,7 +49,8 @@ def output_html(output: NotebookNode, alt: str, maths: Typesetter, media: Media)
 
 def _printout(text: str) -> str:
     text = escape(COLOUR_CODE.sub("", text).rstrip())
-    return f'<pre class="printout">{text}</pre>' if text else ""
+    kind = "printout aligned" if "  " in text else "printout"  # Wrapping would garble columns.
+    return f'<pre class="{kind}">{text}</pre>' if text else ""
 
 
 def _markup(kind: str, source: str, maths: Typesetter) -> BeautifulSoup:
