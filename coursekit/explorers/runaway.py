@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy.special import expit, log_expit
 
 from coursekit import data
-from coursekit.derivations.arrays import Array
+from coursekit.derivations.arrays import Array, Mask
 from coursekit.display import style
 from coursekit.explorers.caption import Caption
 from coursekit.explorers.controls import Slider
@@ -61,7 +61,7 @@ def runaway() -> Explorer:
     )
 
 
-def profile(x: Array, y: Array) -> Array:
+def profile(x: Array, y: Mask) -> Array:
     """The log-likelihood at each slope, with the best intercept for that slope."""
     low, high = np.full(len(SLOPES), -200.0), np.full(len(SLOPES), 200.0)
     for _ in range(25):  # bisect for the intercept at which the fitted total is the observed one
@@ -72,7 +72,7 @@ def profile(x: Array, y: Array) -> Array:
     return np.asarray(log_expit(np.where(y, logits, -logits)).sum(axis=1))
 
 
-def backdrop(lengths: Array, versicolor: Array, figure: Figure) -> None:
+def backdrop(lengths: Array, versicolor: Mask, figure: Figure) -> None:
     flowers, hill = figure.subplots(1, 2)
     flowers.set(title="The fit", xlabel="petal length (cm)", ylabel="probability of versicolor")
     flowers.set(xlim=(0.8, 5.3), ylim=(-0.1, 1.1))
