@@ -41,6 +41,7 @@ def execute(
         timeout=cell_seconds,
         startup_timeout=CELL_SECONDS,
         extra_arguments=[f"--ext={name}" for name in extensions],
+        shutdown_kernel="immediate",  # a graceful one sometimes prints ipykernel's own traceback
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,

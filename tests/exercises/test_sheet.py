@@ -26,7 +26,7 @@ def test_hints_come_one_at_a_time_and_then_the_working(said):
         assert [hint for hint in problem.hints if hint in shown] == problem.hints[:seen]
         assert problem.working[0] not in shown
     question.hint()
-    assert f"= {problem.answers['total']:.3f}" in said()
+    assert f"≈ {problem.answers['total']:.3f}" in said()
 
 
 def test_progress_follows_the_newest_check(said):

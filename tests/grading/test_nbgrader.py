@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -21,7 +22,9 @@ def test_nbgrader_generates_autogrades_and_awards_the_same_marks(room, options):
     coursekit("export", room.key, "--to", "nbgrader", "--out", course, *options)
 
     def nbgrader(*arguments):
-        environment = os.environ | jupyter_folders(room.folder)
+        # nbgrader looks for its helper programs on the PATH, as in an activated environment.
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+        environment = os.environ | jupyter_folders(room.folder) | {"PATH": path}
         command = [sys.executable, "-m", "nbgrader", *arguments]
         subprocess.run(command, cwd=course, env=environment, check=True, timeout=600)
 
