@@ -66,7 +66,8 @@ def control_for(fit: Fit, name: str) -> Slider | Choice:
 def within_budget(controls: dict[str, Slider | Choice]) -> dict[str, Control]:
     """Slides hold a frame for every combination, so the controls take turns to gain a stop."""
     wanted = {
-        name: [c.default, *(s for s in c.stops if s != c.default)] for name, c in controls.items()
+        name: list(dict.fromkeys([control.default, control.stops[-1], *control.stops]))
+        for name, control in controls.items()
     }
     given = dict.fromkeys(controls, 1)
     for _ in range(MOST_FRAMES):
