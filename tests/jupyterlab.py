@@ -120,10 +120,13 @@ class Lab:
             """name => {
                 const panel = window.jupyterapp?.shell.currentWidget;
                 return panel?.context?.path === name
-                    && panel.sessionContext.session?.kernel?.status === "idle";
+                    && panel.sessionContext.isReady
+                    && panel.sessionContext.kernelDisplayStatus === "idle"
+                    && window.jupyterapp.commands.isEnabled("notebook:run-cell");
             }""",
             arg=name,
         )
+        self.page.evaluate("async () => { await window.jupyterapp.restored }")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def command(self, name, **args):

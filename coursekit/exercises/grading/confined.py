@@ -63,7 +63,7 @@ def run_cells(
                 process.stdin.write(json.dumps(job | job_limits).encode("utf-8"))
             output = process.stdout.read(MOST_OUTPUT)
         finally:
-            process.kill()
+            _stop(process)
     return _parsed(output)[: len(sources)]
 
 
@@ -79,7 +79,18 @@ def _watch(process: subprocess.Popen[bytes], limits: Limits) -> None:
                 for runner in psutil.Process(process.pid).children():
                     _cull(runner.children(recursive=True), limits)
     finally:
-        process.kill()
+        _stop(process)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """In its first instants, the sandbox would outlive bubblewrap if only that were killed."""
+    if process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            bubblewrap = psutil.Process(process.pid)
+            bubblewrap.suspend()
+            for child in bubblewrap.children():
+                child.kill()
+    process.kill()
 
 
 def _cull(processes: list[psutil.Process], limits: Limits) -> None:
