@@ -136,7 +136,7 @@ class Lab:
 
     def run_all(self):
         """Run every cell. A traceback fails the test."""
-        self.command("notebook:run-all-cells")
+        self._run("notebook:run-all-cells")
         self._expect_no_error()
 
     def run_cell(self, index, source=None):
@@ -150,7 +150,7 @@ class Lab:
             }}""",
             [index, source],
         )
-        self.command("notebook:run-cell")
+        self._run("notebook:run-cell")
         self._expect_no_error()
         return self.notebook.locator(".jp-Cell").nth(index)
 
@@ -165,6 +165,16 @@ class Lab:
         self.command("apputils:change-theme", theme=name)
         self.page.locator(f'body[data-jp-theme-name="{name}"]').wait_for(state="attached")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def _run(self, command):
+        """On a busy machine, JupyterLab's first command can return without running a cell."""
+        for _ in range(5):
+            self.command(command)
+            cells = self.page.evaluate(f"{CURRENT}.context.model.toJSON().cells")
+            if any(cell.get("execution_count") for cell in cells):
+                return
+            self.page.wait_for_timeout(2000)
+        raise AssertionError(f"{command} ran no cell")
 
     def _expect_no_error(self):
         cells = self.page.evaluate(f"{CURRENT}.context.model.toJSON().cells")

@@ -39,7 +39,9 @@ def test_roc_with_ties_and_fractional_weights(seed):
 def test_calibration(seed):
     fit = fitted("logistic", "x + z", simulated(seed))
     table = ck.calibration(fit, bins=7)
-    theirs = calibration_curve(fit.observed.astype(int), fit.probabilities()[1], n_bins=7)
+    theirs = calibration_curve(
+        fit.observed.astype(int), fit.probabilities()[1], n_bins=7, strategy="uniform"
+    )
     assert_allclose([table["observed"], table["predicted"]], theirs)
     wilson = proportion_confint(table["observed"] * table["cases"], table["cases"], method="wilson")
     assert_allclose([table["lower"], table["upper"]], wilson, atol=1e-12)
