@@ -167,7 +167,7 @@ class Lab:
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def _run(self, command):
-        """On a busy machine, JupyterLab's first command can return without running a cell."""
+        """Repeat the command until a cell has run, in case JupyterLab was still settling."""
         for _ in range(5):
             self.command(command)
             cells = self.page.evaluate(f"{CURRENT}.context.model.toJSON().cells")

@@ -29,6 +29,9 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def lab(page, server):
+    # Or the last test's tabs would reopen, and might come in front of this one's.
+    for workspace in (server.folder / ".coursekit" / "workspaces").glob("*"):
+        workspace.unlink()
     return Lab(page, server)
 
 
