@@ -37,6 +37,24 @@ def voters() -> pd.DataFrame:
     return _load("voters", categorical=["party", "degree"])
 
 
+def digits() -> pd.DataFrame:
+    """1,797 handwritten digits: the ink in 64 squares, `r0c0` to `r7c7`, and the `digit`.
+
+    >>> ck.data.digits().drop(columns="digit").iloc[0].to_numpy().reshape(8, 8)  # one picture
+    """
+    return _load("digits", categorical=["digit"])
+
+
+def soup() -> pd.DataFrame:
+    """1,847 ratings of `sureness` by 185 `taster`s, with `product`, `day`, `gender` and `age`.
+
+    >>> ck.data.soup().groupby("taster").size()  # about ten ratings each
+    """
+    factors = ["taster", "product", "day", "gender", "age"]
+    ratings = _load("soup", categorical=[*factors, "sureness"])
+    return ratings.assign(sureness=ratings["sureness"].cat.as_ordered())
+
+
 def clinic_file() -> Path:
     """The path of an untidy spreadsheet export made from the heart data, for lesson 12."""
     return Path(__file__).with_name("clinic.csv")

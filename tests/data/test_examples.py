@@ -1,6 +1,7 @@
 """The data sets are as their dictionary describes them."""
 
 import pytest
+from sklearn.datasets import load_digits
 
 import coursekit as ck
 from tests.lessons.course import ROOT
@@ -14,6 +15,7 @@ from tests.lessons.course import ROOT
         (ck.data.iris, "Species", {"setosa": 50, "versicolor": 50, "virginica": 50}),
         (ck.data.admissions, "admit", {0: 273, 1: 127}),
         (ck.data.voters, "party", {"Democrat": 380, "Independent": 239, "Republican": 325}),
+        (ck.data.soup, "sureness", {1: 228, 2: 260, 3: 115, 4: 98, 5: 277, 6: 869}),
         (ck.data.miners, "years", dict.fromkeys([5.8, 15, 21.5, 27.5, 33.5, 39.5, 46, 51.5], 1)),
     ],
 )
@@ -42,3 +44,17 @@ def test_voters_have_two_categories():
         "party": ["Democrat", "Independent", "Republican"],
         "degree": ["no", "yes"],
     }
+
+
+def test_soup_is_ordered_ratings_by_185_tasters():
+    soup = ck.data.soup()
+    assert soup["sureness"].cat.ordered
+    assert soup["taster"].nunique() == 185
+    assert soup["product"].cat.categories.tolist() == ["reference", "test"]
+
+
+def test_digits_are_scikit_learns():
+    digits, source = ck.data.digits(), load_digits()
+    assert digits["digit"].tolist() == source.target.tolist()
+    assert (digits.drop(columns="digit").to_numpy() == source.data).all()
+    assert digits["r2c5"].tolist() == source.images[:, 2, 5].tolist()
