@@ -47,20 +47,35 @@ def label(name: object) -> Maths:
     return Maths("".join(SPECIAL.get(p, f"\\text{{{p}}}") for p in pieces if p), text)
 
 
-def number(value: float, decimals: int = 4, figures: int = 3) -> Maths:
+def number_text(
+    value: float, decimals: int = 4, figures: int = 0, *, minus: str = "-", missing: str = "none"
+) -> str:
     """A number to so many decimals, with more where it needs them to keep so many figures."""
     if math.isnan(value):
-        return label("undetermined")
+        return missing
     if math.isinf(value):
-        return Maths(r"\infty", "∞") if value > 0 else Maths(r"-\infty", "-∞")
-    if value == 0:
-        return NOTHING + "0"
-    if 1e-5 <= abs(value) < 1e9:
+        text = "∞" if value > 0 else "-∞"
+    elif not figures:
+        text = f"{value:z.{decimals}f}"
+    elif value == 0:
+        text = "0"
+    elif 1e-5 <= abs(value) < 1e9:
         needed = figures - 1 - math.floor(math.log10(abs(value)))
-        return NOTHING + f"{value:.{max(decimals, needed)}f}"
-    text = f"{value:.{figures - 1}e}"
-    mantissa, exponent = text.split("e")
-    return Maths(rf"{mantissa} \times 10^{{{int(exponent)}}}", text)
+        text = f"{value:.{max(decimals, needed)}f}"
+    else:
+        text = f"{value:.{figures - 1}e}"
+    return text.replace("-", minus)
+
+
+def number(value: float, decimals: int = 4, figures: int = 3) -> Maths:
+    """The same, for an equation."""
+    if math.isnan(value):
+        return label("undetermined")
+    text = number_text(value, decimals, figures)
+    mantissa, _, exponent = text.partition("e")
+    if exponent:
+        return Maths(rf"{mantissa} \times 10^{{{int(exponent)}}}", text)
+    return Maths(text.replace("∞", r"\infty"), text)
 
 
 def bracketed(piece: Maths) -> Maths:

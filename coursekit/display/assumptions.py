@@ -6,8 +6,9 @@ import numpy as np
 
 from coursekit.analysis.brant import Brant
 from coursekit.analysis.empirical import EmpiricalLogits
-from coursekit.display.wording import cell, grid, p_value_text
+from coursekit.display.formatting import grid, p_value_text
 from coursekit.errors import listing
+from coursekit.maths import number_text
 from coursekit.models.design.levels import codes_among
 from coursekit.models.fit import Fit, family_of, sample_of
 from coursekit.page import Heading, Page, Table, summary
@@ -21,7 +22,9 @@ INSTEAD = (
 @summary.register
 def _brant(test: Brant) -> Page:
     tests = [("all terms", test.statistic, test.df, test.p_value), *test.table.itertuples()]
-    rows = [[str(term), cell(value), str(df), p_value_text(p)] for term, value, df, p in tests]
+    rows = [
+        [str(term), number_text(value), str(df), p_value_text(p)] for term, value, df, p in tests
+    ]
     notes = []
     finite = test.slope_se.notna().all(axis="columns")
     if test.separated:
@@ -68,7 +71,7 @@ def _empirical(result: EmpiricalLogits) -> Page:
     family = family_of(result.fit)
 
     def text(i: int, j: int) -> str:
-        return cell(logits.to_numpy()[i, j - 1]) if j else f"{round(cases[i], 4):,.12g}"
+        return number_text(logits.to_numpy()[i, j - 1]) if j else f"{round(cases[i], 4):,.12g}"
 
     notes = []
     if result.numeric and result.fit.data[result.predictor].nunique() > len(logits):

@@ -8,9 +8,9 @@ from coursekit.analysis.comparison import why_chi_squared_fails
 from coursekit.analysis.goodness import GoodnessOfFit
 from coursekit.analysis.influence import Influence
 from coursekit.analysis.simulation import curves_meet
-from coursekit.display.wording import cell, counted, p_text, short
+from coursekit.display.formatting import counted, p_text, short
 from coursekit.errors import listing
-from coursekit.maths import NOTHING, Maths, fraction, join, label, log, number
+from coursekit.maths import NOTHING, Maths, fraction, join, label, log, number, number_text
 from coursekit.page import Block, Equations, Heading, Page, Table, summary
 
 MOST_ROWS = 30
@@ -131,7 +131,7 @@ def _grouped(result: GoodnessOfFit) -> list[Block | str]:
             "too few of them are far from 0 and 1.",
             *untested,
         ]
-    row = [str(len(test.table)), *map(cell, (test.statistic, test.mean, test.sd))]
+    row = [str(len(test.table)), *map(number_text, (test.statistic, test.mean, test.sd))]
     return [
         "The grouped test pools each category's cells in order of its fitted probability, until "
         "each has an expected count of 5 or more. A true model gives their X² this mean and SD:",
@@ -155,7 +155,7 @@ def _influence(result: Influence) -> Page:
         most = int(np.abs(shifts).argmax())
         name = ", ".join(map(str, fit.parameters.to_frame().iloc[most]))
         pull = f"{name}: {shifts[most]:+.2f} SE" if shifts.any() else ""
-        rows.append([str(table.index[i]), str(observed), *map(cell, measures), pull])
+        rows.append([str(table.index[i]), str(observed), *map(number_text, measures), pull])
     header = ["row", fit.outcome, "its probability", "leverage", "Cook's distance", "largest pull"]
     notes = [
         "Cook's distance measures how far the estimates would move without that one case. Look at "

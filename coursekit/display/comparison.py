@@ -2,8 +2,8 @@
 
 from coursekit.analysis.comparison import Comparison, why_chi_squared_fails
 from coursekit.analysis.selection import Selection
+from coursekit.display.formatting import p_value_text
 from coursekit.display.summary import rows_used
-from coursekit.display.wording import p_value_text
 from coursekit.maths import NOTHING, Maths, fraction, label, number
 from coursekit.models.fit import Fit, family_of, sample_of, solution_of
 from coursekit.page import Equations, Heading, Page, Table, summary

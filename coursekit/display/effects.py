@@ -5,8 +5,9 @@ import numpy as np
 from coursekit.analysis.curves import Curves
 from coursekit.analysis.effects import MarginalEffects
 from coursekit.analysis.simulation import curves_meet
-from coursekit.display.wording import cell, grid, held_text, percent
+from coursekit.display.formatting import grid, held_text, percent
 from coursekit.errors import listing
+from coursekit.maths import number_text
 from coursekit.models.fit import Fit, family_of, solution_of
 from coursekit.page import Heading, Page, summary
 
@@ -61,7 +62,7 @@ def _effects(effects: MarginalEffects) -> Page:
 
     def text(i: int, k: int) -> str:
         if np.isnan(se[i, k]):
-            return cell(effect[i, k])
+            return number_text(effect[i, k])
         # The standard error sets the decimals, so that a true 0 never shows as rounding noise.
         decimals = int(np.clip(1 - np.floor(np.log10(se[i, k] or 1.0)), 4, 20))
         return f"{effect[i, k]:z.{decimals}f} ({se[i, k]:.{decimals}f})"

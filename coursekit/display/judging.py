@@ -5,9 +5,9 @@ from collections import Counter
 from coursekit.analysis.cross_validation import CrossValidation
 from coursekit.analysis.multiclass_auc import OneVsRest
 from coursekit.analysis.thresholds import Roc
+from coursekit.display.formatting import counted
 from coursekit.display.summary import rows_used
-from coursekit.display.wording import cell, counted
-from coursekit.maths import number
+from coursekit.maths import number, number_text
 from coursekit.models.fit import family_of, solution_of
 from coursekit.page import Heading, Page, Table, summary
 
@@ -15,7 +15,7 @@ from coursekit.page import Heading, Page, Table, summary
 @summary.register
 def _roc(curve: Roc) -> Page:
     best = curve.youden
-    row = [number(best["threshold"]).text, *(cell(best[rate]) for rate in ("TPR", "FPR"))]
+    row = [number(best["threshold"]).text, *(number_text(best[rate]) for rate in ("TPR", "FPR"))]
     backwards = (
         "The AUC is below 0.5: here the positive cases tend to have the lower values. Check that "
         "the predictions belong to the positive class."
@@ -32,7 +32,7 @@ def _roc(curve: Roc) -> Page:
 
 @summary.register
 def _one_vs_rest(result: OneVsRest) -> Page:
-    rows = [[str(label), cell(auc, "no cases")] for label, auc in result.auc.items()]
+    rows = [[str(label), number_text(auc, missing="no cases")] for label, auc in result.auc.items()]
     return Page(
         Heading("ROC curves, each class against the rest"),
         Table(["positive class", "AUC"], rows),
@@ -42,7 +42,7 @@ def _one_vs_rest(result: OneVsRest) -> Page:
 
 @summary.register
 def _cross_validation(cv: CrossValidation) -> Page:
-    scores = [cell(score) for score in (cv.accuracy, cv.log_loss, cv.brier)]
+    scores = [number_text(score) for score in (cv.accuracy, cv.log_loss, cv.brier)]
     return Page(
         Heading(f"{len(cv.by_fold)}-fold cross-validation: {cv.fit.formula}"),
         Table(["", "accuracy", "log loss", "Brier score"], [["held out", *scores]]),

@@ -15,9 +15,10 @@ import pandas as pd
 from coursekit.analysis.checks import check_fit
 from coursekit.analysis.comparison import lrt, why_chi_squared_fails
 from coursekit.derivations.wald import wald_intervals
+from coursekit.display.formatting import p_value_text, percent
 from coursekit.display.summary import reference_levels
-from coursekit.display.wording import percent
 from coursekit.errors import CoursekitError, suggestion
+from coursekit.maths import number_text
 from coursekit.models.design.steps import slope_names
 from coursekit.models.fit import Fit, family_of, sample_of, slopes_of, solution_of
 from coursekit.page import Page, Shown, Table, as_cell, summary
@@ -257,12 +258,11 @@ def _slope(values: tuple[float, float, float, float] | None) -> list[str]:
 
 def _figure(value: float, decimals: int) -> str:
     plain = value == 0 or 0.5 * 10.0**-decimals <= abs(value) < 1e6
-    text = f"{value:.{decimals}f}" if plain else f"{value:.2g}"
-    return text.replace("inf", "∞").replace("-", "−", text.startswith("-"))
+    return number_text(value, decimals, figures=0 if plain else 2, minus="−")
 
 
 def _p(p: float) -> str:
-    return "" if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+    return "" if math.isnan(p) else p_value_text(p, decimals=3, least=0.001)
 
 
 def _overall(values: dict[str, float]) -> dict[str, list[str]]:

@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 
 from coursekit.display.figure import Figure
+from coursekit.maths import number_text
 
 INK = "#1f2933"  # text, and marks that belong to no category
 MUTED = "#66707a"  # reference lines and asides
@@ -122,4 +123,4 @@ def plain(label: object) -> str:
 
 def number(value: float, decimals: int = 2) -> str:
     """A number for a label or a caption, with a real minus sign and never `−0.00`."""
-    return f"{value:z.{decimals}f}".replace("-", "−").replace("inf", "∞")
+    return number_text(value, decimals, minus="−")

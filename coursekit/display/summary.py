@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from coursekit.display.wording import counted, p_value_text
+from coursekit.display.formatting import counted, p_value_text
 from coursekit.errors import listing
 from coursekit.maths import number
 from coursekit.models.design.expressions import spell

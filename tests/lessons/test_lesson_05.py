@@ -11,7 +11,7 @@ from scipy.special import xlogy
 from scipy.stats import binom, chi2
 
 import coursekit as ck
-from coursekit.display.wording import p_text
+from coursekit.display.formatting import p_text
 from coursekit.explorers.glass.null_distribution import refitted, simulated
 from coursekit.explorers.glass.tick_the_terms import TERMS, draw, every_subset
 from tests.lessons.captions import said

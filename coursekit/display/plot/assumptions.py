@@ -9,8 +9,8 @@ from coursekit.analysis.brant import Brant
 from coursekit.analysis.empirical import EmpiricalLogits
 from coursekit.derivations.wald import normal_quantile
 from coursekit.display import style
+from coursekit.display.formatting import p_text
 from coursekit.display.plot.canvas import canvas, legend, looks, name_columns, note, result_of
-from coursekit.display.wording import p_text
 from coursekit.errors import listing
 from coursekit.models.fit import Fit, family_of
 

@@ -8,8 +8,8 @@ from coursekit.analysis import influence as influencing
 from coursekit.analysis.goodness import GoodnessOfFit
 from coursekit.analysis.influence import Influence
 from coursekit.display import style
+from coursekit.display.formatting import p_text, short
 from coursekit.display.plot.canvas import canvas, legend, looks, name_columns, note, result_of
-from coursekit.display.wording import p_text, short
 from coursekit.models.fit import Fit, family_of
 
 MOST_NAMED = 20  # rows of a table that get a label on the axis

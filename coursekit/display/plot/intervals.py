@@ -13,6 +13,7 @@ from coursekit.analysis.effects import MarginalEffects
 from coursekit.analysis.simulation import curves_meet
 from coursekit.derivations.arrays import Array
 from coursekit.display import style
+from coursekit.display.formatting import held_text, percent
 from coursekit.display.plot.canvas import (
     canvas,
     legend,
@@ -23,7 +24,6 @@ from coursekit.display.plot.canvas import (
     table_of,
     tall,
 )
-from coursekit.display.wording import held_text, percent
 from coursekit.models.fit import Fit, family_of
 
 WIDEST = 100.0  # powers of ten that a logarithmic axis can reach

@@ -16,6 +16,7 @@ from coursekit.analysis.typical import held_values
 from coursekit.derivations.arrays import Array
 from coursekit.derivations.softmax import likeliest
 from coursekit.display import style
+from coursekit.display.formatting import held_text, percent
 from coursekit.display.plot.canvas import (
     canvas,
     legend,
@@ -25,7 +26,6 @@ from coursekit.display.plot.canvas import (
     result_of,
     wrapped,
 )
-from coursekit.display.wording import held_text, percent
 from coursekit.errors import CoursekitError, listing
 from coursekit.models.design.columns import numbers_in
 from coursekit.models.fit import Fit, family_of, sample_of, solution_of

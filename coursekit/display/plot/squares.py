@@ -55,7 +55,7 @@ def _size(table: pd.DataFrame) -> tuple[float, float]:
 
 
 def _two_decimals(table: pd.DataFrame) -> list[list[str]]:
-    return [["none" if np.isnan(v) else style.number(v) for v in row] for row in table.to_numpy()]
+    return [[style.number(v) for v in row] for row in table.to_numpy()]
 
 
 def _squares(

@@ -8,8 +8,8 @@ from scipy.special import chdtri
 from coursekit.analysis import collinearity, comparison
 from coursekit.analysis.selection import Selection, select
 from coursekit.display import style
+from coursekit.display.formatting import p_text
 from coursekit.display.plot.canvas import canvas, name_rows, note, result_of, table_of, tall
-from coursekit.display.wording import p_text
 from coursekit.models.fit import Fit
 
 

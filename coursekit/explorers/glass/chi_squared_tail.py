@@ -7,7 +7,7 @@ from scipy.special import chdtrc, chdtri, gamma
 
 from coursekit.derivations.arrays import Array
 from coursekit.display import style
-from coursekit.display.wording import p_text, verdict
+from coursekit.display.formatting import p_text, verdict
 from coursekit.explorers.controls import Handle, Settings, Slider
 from coursekit.explorers.frame import Explorer
 from coursekit.explorers.marks import areas, band, spot

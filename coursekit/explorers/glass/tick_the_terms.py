@@ -12,7 +12,7 @@ from coursekit import data
 from coursekit.analysis.submodels import Submodel, submodel
 from coursekit.derivations.likelihood_ratio import likelihood_ratio_test
 from coursekit.display import style
-from coursekit.display.wording import p_text, verdict
+from coursekit.display.formatting import p_text, verdict
 from coursekit.explorers.caption import Caption
 from coursekit.explorers.controls import Ticks
 from coursekit.explorers.frame import Explorer

@@ -11,7 +11,7 @@ from scipy.special import chdtrc, ndtri
 import coursekit as ck
 from coursekit.derivations.arrays import Array
 from coursekit.display import style
-from coursekit.display.wording import p_text, verdict
+from coursekit.display.formatting import p_text, verdict
 from coursekit.explorers.controls import Choice
 from coursekit.explorers.frame import Explorer
 from coursekit.explorers.heart import COLOURS, SPLITS

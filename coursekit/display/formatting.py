@@ -1,18 +1,14 @@
-"""How numbers and p-values are printed, in summaries, plots and explorers alike."""
+"""Counts, labels and p-values as text, in summaries, plots and explorers alike."""
 
 import math
 from collections.abc import Callable, Mapping
 
 import pandas as pd
 
+from coursekit.maths import number_text
 from coursekit.page import Table
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def cell(value: float, missing: str = "none") -> str:
-    """A number to four decimals."""
-    return missing if math.isnan(value) else f"{value:z.4f}".replace("inf", "∞")
 
 
 def counted(count: float, thing: str) -> str:
@@ -44,25 +40,22 @@ def grid(frame: pd.DataFrame, header: list[str], text: Callable[[int, int], str]
     return Table([*map(str, frame.index.names), *header], rows, labels=names.shape[1])
 
 
-def p_value_text(p: float) -> str:
-    """For a table: four decimals, or three figures when it is tiny."""
-    if math.isnan(p):
-        return "none"
-    if p < 1e-300:
-        return "<1e-300"
-    return f"{p:.4f}" if p >= 0.001 else f"{p:.2e}"
+def p_value_text(p: float, decimals: int = 4, least: float = 1e-300) -> str:
+    """A p-value alone. Below 0.001 it gets an exponent, and below `least` only that bound."""
+    if p < least:
+        return f"<{least:g}"
+    return f"{p:.{decimals - 2}e}" if p < 0.001 else number_text(p, decimals)
 
 
 def p_text(p: float) -> str:
-    """For a sentence or a figure."""
+    """The same for a sentence or a figure, such as `p = 9.6 × 10⁻⁴`."""
     if math.isnan(p):
         return "no test"
-    if p >= 0.001:
-        return f"p = {p:.3f}"
-    if p < 1e-100:
-        return "p < 10⁻¹⁰⁰"
-    digits, power = f"{p:.1e}".split("e")
-    return f"p = {digits} × 10{str(int(power)).translate(RAISED)}"
+    digits, _, exponent = p_value_text(p, decimals=3, least=1e-100).partition("e")
+    if not exponent:
+        return f"p = {digits}"
+    power = "10" + str(int(exponent)).translate(RAISED)
+    return f"p < {power}" if digits == "<1" else f"p = {digits} × {power}"
 
 
 def verdict(p: float, hypothesis: str = "the reduced model") -> str:
