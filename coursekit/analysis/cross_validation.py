@@ -11,10 +11,10 @@ from coursekit.analysis.classification import accuracy, log_loss
 from coursekit.analysis.selection import Selection
 from coursekit.analysis.submodels import DIRECTIONS, check_has_submodels, read_criterion
 from coursekit.analysis.training import Training, designs
-from coursekit.derivations.arrays import Codes
 from coursekit.derivations.classifiers import brier_score
 from coursekit.errors import CoursekitError
-from coursekit.models.fit import Fit, family_of, labelled, sample_of
+from coursekit.models.fit import Fit, family_of, inference_of, labelled, sample_of
+from coursekit.models.folds import deal
 from coursekit.page import Shown
 from coursekit.progress import progress
 
@@ -74,26 +74,27 @@ def cross_validate(
     """Deal the cases into stratified folds, and predict each fold from a fit to the others.
 
     With `select` ("forward", "backward" or "both"), the fit's terms are only candidates, and each
-    training set makes its own choice among them.
+    training set makes its own choice among them. The cases of a cluster stay in one fold.
     """
     criterion = read_criterion(criterion)
     _check(fit, folds, seed, select)
     sample, design = sample_of(fit), designs(fit)
-    rows, fold, w = _deal(fit, folds, seed)
+    dealt = deal(sample.y, sample.w, sample.clusters, folds, seed)
+    rows, fold, w = dealt
     y, pi = sample.y[rows], np.empty((len(rows), len(fit.categories)))
     event, ordered, simplified, report = family_of(fit).event, family_of(fit).ordered, 0, []
     for number in progress(range(folds), "Cross-validating"):
         held = fold == number
-        training = Training(fit, sample.w - np.bincount(rows[held], w[held], len(sample.w)), design)
+        training = Training(fit, sample.w - dealt.held_out(number, len(sample.w)), design)
         terms = training.select(select, criterion) if select else tuple(fit.terms)
         pi[held], simpler, separated = training.predict(terms, rows[held])
         simplified += int(w[held] @ simpler)
-        part = Cases(fit.categories, y[held], w[held].astype(float), pi[held], event, ordered)
+        part = Cases(fit.categories, y[held], w[held], pi[held], event, ordered)
         scores = (accuracy(part), log_loss(part), _brier(part))
-        report.append((w[held].sum(), *scores, separated, " + ".join(terms) or "1"))
+        report.append((int(w[held].sum()), *scores, separated, " + ".join(terms) or "1"))
     columns = ["cases", "accuracy", "log_loss", "brier", "separated", "terms"]
     return CrossValidation(
-        *(fit.categories, y, w.astype(float), settle_ties(pi), event, ordered),
+        *(fit.categories, y, w, settle_ties(pi), event, ordered),
         fit=fit,
         seed=seed,
         select=select,
@@ -102,17 +103,6 @@ def cross_validate(
         by_fold=pd.DataFrame(report, pd.RangeIndex(1, folds + 1, name="fold"), columns),
         simplified=simplified,
     )
-
-
-def _deal(fit: Fit, folds: int, seed: int) -> tuple[Codes, Codes, Codes]:
-    """Shuffle each category's cases, and deal them round like cards: (row, fold, how many)."""
-    cases = np.arange(len(sample_of(fit).y)).repeat(sample_of(fit).w.astype(int))
-    # RandomState, because numpy promises that its stream will never change.
-    cases = np.random.RandomState(seed).permutation(cases)
-    # Categories go by first appearance, so that models which order them differently share folds.
-    cases = cases[np.argsort(pd.factorize(sample_of(fit).y)[0][cases], kind="stable")]
-    places, counts = np.unique(cases * folds + np.arange(len(cases)) % folds, return_counts=True)
-    return places // folds, places % folds, counts
 
 
 def _brier(cases: Cases) -> float:
@@ -133,9 +123,10 @@ def _check(fit: Fit, folds: int, seed: int, select: str | None) -> None:
             f"There are {fit.n_obs:,} cases, and the limit for cross-validation is {MOST_CASES:,}. "
             "Hold some rows out instead, and use ck.accuracy(fit, held_out)."
         )
-    check_whole("folds", folds, 2, min(int(fit.n_obs), MOST_FOLDS))
+    check_whole("folds", folds, 2, min(sample_of(fit).n_clusters or int(fit.n_obs), MOST_FOLDS))
     check_whole("seed", seed, 0, 2**32 - 1)
     if select not in (None, *DIRECTIONS):
         raise CoursekitError(f"select= is 'forward', 'backward', 'both' or None, not {select!r}.")
     if select:
+        inference_of(fit).check_likelihood_tests("Selection by AIC or BIC")
         check_has_submodels(fit)

@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from coursekit.analysis.checks import check_fit
 from coursekit.derivations.wald import normal_quantile
 from coursekit.errors import CoursekitError
-from coursekit.models.fit import Fit, contrasts_of, sample_of, solution_of
+from coursekit.models.fit import Fit, contrasts_of, inference_of, sample_of, solution_of
 from coursekit.models.solver.cone import too_close_to_call
 from coursekit.models.solver.profile import Profile
 from coursekit.progress import progress
@@ -22,6 +22,7 @@ def profile_intervals(fit: Fit, level: float = 0.95) -> pd.DataFrame:
     free. A Firth fit's intervals come from its penalised likelihood.
     """
     check_fit(fit)
+    inference_of(fit).check_likelihood_tests("A profile interval")
     if fit.deviance > MOST_DEVIANCE:
         raise CoursekitError(
             f"The deviance is {fit.deviance:.3g}, and the limit for profiling is "

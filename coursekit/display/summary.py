@@ -9,8 +9,19 @@ from coursekit.maths import number
 from coursekit.models.design.expressions import spell
 from coursekit.models.design.functions import factor_column
 from coursekit.models.design.levels import lookalikes
-from coursekit.models.fit import Fit, estimates_of, family_of, sample_of, solution_of
+from coursekit.models.fit import (
+    Fit,
+    contrasts_of,
+    effective_clusters_of,
+    estimates_of,
+    family_of,
+    inference_of,
+    sample_of,
+    solution_of,
+)
 from coursekit.page import Heading, Page, Table, summary
+
+ENOUGH_CLUSTERS = 20  # effective ones; docs/benchmarks.md has the coverage on each side of it
 
 
 @summary.register
@@ -22,20 +33,45 @@ def _fit(fit: Fit) -> Page:
         for name, estimate, se, *_ in cutpoints.itertuples()
     ]
     tables = [_coefficients(fit), Table(["cutpoint", "estimate", "SE"], rows)]
-    measures = (
-        f"Log-likelihood {-fit.deviance / 2 + 0.0:.4f}, deviance {fit.deviance:.4f}, "
-        f"AIC {fit.aic:.4f}, BIC {fit.bic:.4f}; {fit.n_params} "
-        f"parameter{'s' * (fit.n_params > 1)}. {rows_used(fit)}"
-    )
     return Page(
         Heading(f"{family.title(parallel=solution.layout.own == 1)}: {fit.formula}"),
         family.convention,
         *(table for table in tables if table.rows),
-        measures,
+        f"{_measures(fit)} {rows_used(fit)}",
+        *cluster_notes(fit),
         *_notes(fit),
         *_meeting(fit),
         *(_separation(fit) if fit.separated else []),
     )
+
+
+def _measures(fit: Fit) -> str:
+    parameters = counted(fit.n_params, "parameter")
+    if not inference_of(fit).has_likelihood_tests:
+        return f"Deviance {fit.deviance:.4f}; {parameters}."
+    return (
+        f"Log-likelihood {-fit.deviance / 2 + 0.0:.4f}, deviance {fit.deviance:.4f}, "
+        f"AIC {fit.aic:.4f}, BIC {fit.bic:.4f}; {parameters}."
+    )
+
+
+def cluster_notes(fit: Fit) -> list[str]:
+    """For anything that shows a clustered fit's standard errors: that they are, and if too few."""
+    if fit.cluster is None or not inference_of(fit).has_standard_errors:
+        return []
+    clusters = counted(sample_of(fit).n_clusters, "cluster")
+    notes = [f"Standard errors allow for {clusters} by {fit.cluster} (sandwich)."]
+    wald = fit.wald()
+    behind = effective_clusters_of(fit, contrasts_of(fit)[fit.n_params - len(wald) :])
+    few = (behind < ENOUGH_CLUSTERS) & wald["se"].notna().to_numpy()
+    if few.any():
+        terms = wald.index.get_level_values("term")[few].unique().tolist()
+        notes.append(
+            f"The clusters are too few for {listing(terms, 6)}: in effect as few as "
+            f"{behind[few].min():.0f} carry the estimate, where {ENOUGH_CLUSTERS} are needed. "
+            "Those intervals are likely to be too narrow, and those p-values too small."
+        )
+    return notes
 
 
 def rows_used(fit: Fit) -> str:
@@ -120,14 +156,16 @@ def _separation(fit: Fit) -> list[str]:
     ]
     undetermined = estimates_of(fit)["estimate"].isna().any()
     aside = ' ("Undetermined" means that even the sign is free.)' * bool(undetermined)
+    has_tests = inference_of(fit).has_likelihood_tests
+    test = "To test a term, use ck.lrt, which can simulate its p-value. " * has_tests
+    remedy = family_of(fit).remedy if has_tests else 'method="ridge"'
     return [
         f"The data are separated: the predictors rule out {_and(ruled_out)}. The likelihood keeps "
         f"rising as some coefficients grow without limit, so these have no finite estimate and no "
         f"Wald test: {involved}.{aside}",
         "The finite estimates, the deviance and the fitted probabilities are exact limits, so "
         "predictions still work, though a probability of 0 or 1 is surer than a sample can "
-        "justify. To test a term, use ck.lrt, which can simulate its p-value. "
-        f"For finite estimates try {family_of(fit).remedy}.",
+        f"justify. {test}For finite estimates try {remedy}.",
     ]
 
 

@@ -12,15 +12,18 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from coursekit.derivations.arrays import Array
-from coursekit.derivations.likelihood_ratio import aic, bic
+from coursekit.derivations.likelihood_ratio import ChiSquaredTest, aic, bic
+from coursekit.derivations.sandwich import clustered_wald_test
 from coursekit.derivations.softmax import likeliest
-from coursekit.derivations.wald import delta_method, wald_intervals, wald_table
+from coursekit.derivations.wald import delta_method, wald_intervals, wald_table, wald_test
 from coursekit.errors import CoursekitError, listing
 from coursekit.models.design.columns import as_table, own_copy
 from coursekit.models.design.levels import Label
 from coursekit.models.design.sample import Sample
 from coursekit.models.design.steps import step_sizes
 from coursekit.models.families.family import Family
+from coursekit.models.inference import Inference, inference_for
+from coursekit.models.solver.clusters import clusters_behind
 from coursekit.models.solver.solution import Solution
 from coursekit.page import Page, Shown
 
@@ -57,6 +60,11 @@ class Fit(Shown, ABC):
     @property
     def method(self) -> str:
         return self._solution.method
+
+    @property
+    def cluster(self) -> str | None:
+        """The column that says which cases belong together, if there is one."""
+        return self._sample.cluster
 
     @property
     def data(self) -> pd.DataFrame:
@@ -109,10 +117,12 @@ class Fit(Shown, ABC):
 
     @property
     def aic(self) -> float:
+        inference_of(self).check_likelihood_tests("AIC")
         return aic(self.deviance, self.n_params)
 
     @property
     def bic(self) -> float:
+        inference_of(self).check_likelihood_tests("BIC")
         return bic(self.deviance, self.n_params, self.n_obs)
 
     @property
@@ -122,7 +132,10 @@ class Fit(Shown, ABC):
 
     @property
     def covariance(self) -> pd.DataFrame:
-        """The inverse of the observed information. It is NaN for an infinite coefficient."""
+        """The inverse of the observed information, or with `cluster=` the sandwich.
+
+        It is NaN for an infinite coefficient.
+        """
         matrix = self._contrasts @ self._solution.maximum.covariance @ self._contrasts.T
         unknown = np.isnan(self._estimates[1])
         matrix[unknown] = matrix[:, unknown] = np.nan
@@ -270,6 +283,34 @@ def solution_of(fit: Fit) -> Solution:
 
 def family_of(fit: Fit) -> Family:
     return fit._solution.family
+
+
+def inference_of(fit: Fit) -> Inference:
+    """Whether the fit's likelihood tests and its standard errors hold."""
+    return inference_for(fit.method, fit.cluster)
+
+
+def effective_clusters_of(fit: Fit, C: Array) -> Array:
+    """For each row c of C, how many clusters the standard error of c·θ in effect rests on."""
+    sample = fit._sample
+    assert sample.clusters is not None
+    return clusters_behind(fit._solution, sample.X, sample.y, sample.w, sample.clusters, C)
+
+
+def joint_wald_test(fit: Fit, C: Array) -> ChiSquaredTest:
+    """Test that c·θ is 0 for every row c of C, such as some rows of `contrasts_of(fit)`.
+
+    It has no statistic or p-value if one of them is infinite, or if the clusters are too few.
+    """
+    inference_of(fit).check_standard_errors("A Wald test")
+    top = fit._solution.maximum
+    estimates, se = top.combinations(C)
+    if np.isnan(se).any():
+        return ChiSquaredTest(np.nan, len(C), np.nan)
+    covariance = C @ top.covariance @ C.T
+    if fit.cluster is None:
+        return wald_test(estimates, covariance)
+    return clustered_wald_test(estimates, covariance, effective_clusters_of(fit, C).min())
 
 
 def contrasts_of(fit: Fit) -> Array:

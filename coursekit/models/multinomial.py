@@ -14,9 +14,10 @@ from coursekit.errors import CoursekitError, listing
 from coursekit.models.design.levels import Label
 from coursekit.models.design.outcome import position
 from coursekit.models.design.sample import Sample, take_sample
+from coursekit.models.estimation import estimate
 from coursekit.models.families.baseline import Baseline, Binary
 from coursekit.models.fit import Fit, NewRows
-from coursekit.models.solver.solution import Solution, check_estimates, solve
+from coursekit.models.solver.solution import Solution
 
 
 class BaselineFit(Fit):
@@ -122,6 +123,7 @@ def multinomial(
     weights: str | None = None,
     method: str = "ml",
     *,
+    cluster: str | None = None,
     fractional: bool = False,
 ) -> MultinomialFit:
     """Fit one logit for each category against the baseline, which is by default the first.
@@ -129,7 +131,7 @@ def multinomial(
     `weights` names a column of frequencies, which are whole unless `fractional` is True.
     `method` is "ml" or "firth".
     """
-    sample = take_sample(formula, data, weights, fractional=fractional)
+    sample = take_sample(formula, data, weights, fractional=fractional, cluster=cluster)
     reference = 0 if baseline is None else position(baseline, sample.categories, "baseline")
     return MultinomialFit(sample, _solve(Baseline, sample, sample.categories[reference], method))
 
@@ -141,6 +143,7 @@ def logistic(
     weights: str | None = None,
     method: str = "ml",
     *,
+    cluster: str | None = None,
     fractional: bool = False,
 ) -> LogisticFit:
     """Fit the log odds of the event, by default 1, True or "yes", or else the second category.
@@ -149,7 +152,9 @@ def logistic(
     `weights` names a column of frequencies, which are whole unless `fractional` is True.
     `method` is "ml" or "firth".
     """
-    return _logistic(take_sample(formula, data, weights, fractional=fractional), event, method)
+    return _logistic(
+        take_sample(formula, data, weights, fractional=fractional, cluster=cluster), event, method
+    )
 
 
 def _logistic(sample: Sample, event: Label | None, method: str) -> LogisticFit:
@@ -164,13 +169,6 @@ def _logistic(sample: Sample, event: Label | None, method: str) -> LogisticFit:
 
 
 def _solve(kind: type[Baseline], sample: Sample, baseline: Label, method: str) -> Solution:
-    if method not in ("ml", "firth"):
-        raise CoursekitError(f"The method is 'ml' or 'firth', not {method!r}.")
-    formula, columns = sample.design.formula, sample.design.columns
-    family = kind(formula.outcome, sample.categories, chosen=baseline)
-    shared = np.zeros(len(columns), dtype=bool)
-    solution = solve(
-        family, sample.X, sample.y, sample.w, columns, shared, formula.intercept, method
-    )
-    check_estimates(solution, sample.X, columns)
-    return solution
+    family = kind(sample.design.formula.outcome, sample.categories, chosen=baseline)
+    shared = np.zeros(len(sample.design.columns), dtype=bool)
+    return estimate(family, sample, shared, method)

@@ -14,10 +14,10 @@ from coursekit.models.design.levels import Label
 from coursekit.models.design.limits import check_size
 from coursekit.models.design.outcome import has_own_order
 from coursekit.models.design.sample import Sample, take_sample
+from coursekit.models.estimation import estimate
 from coursekit.models.families import ordinal_family
 from coursekit.models.families.ordinal import Ordinal
 from coursekit.models.fit import Fit, NewRows
-from coursekit.models.solver.solution import check_estimates, solve
 
 Terms = bool | str | Iterable[str]  # True is all of them
 
@@ -125,6 +125,7 @@ def ordinal(
     family: str = "cumulative",
     link: str = "logit",
     nonparallel: Terms = (),
+    cluster: str | None = None,
     fractional: bool = False,
 ) -> OrdinalFit:
     """Fit ordered categories, with a cutpoint between each two. By default, proportional odds.
@@ -135,7 +136,9 @@ def ordinal(
     `nonparallel` lists the terms that get a slope for each cutpoint, or is True for all of them.
     """
     listed = None if order is None else _as_order(order)
-    sample = take_sample(formula, data, weights, listed, shared_slopes=True, fractional=fractional)
+    sample = take_sample(
+        formula, data, weights, listed, shared_slopes=True, fractional=fractional, cluster=cluster
+    )
     outcome = sample.design.formula.outcome
     if order is None and not has_own_order(sample.data[outcome]):
         raise CoursekitError(
@@ -158,8 +161,7 @@ def _fit(sample: Sample, name: str, link: str, nonparallel: Terms) -> OrdinalFit
         shared[design.term_columns[term]] = False
     parameters = int(shared.sum() + (~shared).sum() * (len(sample.categories) - 1))
     check_size(len(sample.X), len(shared), parameters, {})
-    solution = solve(family, sample.X, sample.y, sample.w, design.columns, shared)
-    check_estimates(solution, sample.X, design.columns)
+    solution = estimate(family, sample, shared, "ml")
     return OrdinalFit(sample, solution, nonparallel is True)
 
 

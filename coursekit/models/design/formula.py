@@ -68,8 +68,8 @@ class Formula:
 
 
 @lru_cache(maxsize=256)
-def read_formula(text: str, columns: tuple[str, ...], weights: str | None) -> Formula:
-    """Parse a formula against a table's columns. `.` is all of them but outcome and weights."""
+def read_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...]) -> Formula:
+    """Parse a formula against a table's columns. `.` is all but the outcome and the `reserved`."""
     words, known = Words(text), dict.fromkeys(columns)
     left, _, right = words.masked.partition("~")
     try:
@@ -89,7 +89,7 @@ def read_formula(text: str, columns: tuple[str, ...], weights: str | None) -> Fo
                 "Put a name with spaces or signs in backticks. To model something computed, first "
                 "add it to the table as a column."
             )
-        others = [Column(name) for name in known if name not in (*taken, weights)]
+        others = [Column(name) for name in known if name not in (*taken, *reserved)]
         terms, intercept = _expand(right, lambda code: _variable(words, code, known), others)
     except CoursekitError:
         raise
@@ -161,7 +161,10 @@ def _check_signs(tokens: list[Token]) -> None:
     if {"|", "||"} & {*texts}:
         raise CoursekitError(
             "Cannot read `|` between terms: random effects, such as (1 | g), are not fitted. "
-            "Add the group as a factor, with + C(g). A logical `or` goes inside I()."
+            'For repeated cases, leave that term out and pass cluster="g", which gives effects '
+            "averaged over the population, with standard errors that allow for the clusters. For "
+            "a mixed model, use R's lme4::glmer, ordinal::clmm or mclogit::mblogit. A logical "
+            "`or` goes inside I()."
         )
     depth = 0
     for before, token, after in zip(["+", *texts], tokens, [*texts[1:], "+"], strict=False):

@@ -40,6 +40,12 @@ class Sample:
     missing: dict[str, int]  # for each column, the rows with a gap in it
     rows_dropped: int
     unused: dict[str, list[Label]]  # for each column, the levels that no row has
+    cluster: str | None  # the column that says which cases belong together
+    clusters: Codes | None  # n codes, from 0 to G - 1
+
+    @property
+    def n_clusters(self) -> int:
+        return 0 if self.clusters is None else int(self.clusters.max()) + 1
 
     @property
     def event(self) -> Label:
@@ -67,15 +73,17 @@ class Sample:
         shared_slopes: bool = False,
     ) -> "Sample":
         """A sample for another formula or table, whose rows are counted as these were."""
-        return take_sample(text, data, self.weights, order, shared_slopes, self.fractional)
+        return take_sample(
+            text, data, self.weights, order, shared_slopes, self.fractional, self.cluster
+        )
 
     def held_out(self, data: pd.DataFrame) -> tuple[pd.DataFrame, Codes, Array]:
         """The usable rows of another table of the same form, with their categories and weights."""
         formula = self.design.formula
         check_table(data, formula.predictors)
         if formula.counts:
-            formula = _formula_for(str(formula), data, self.weights)
-        rows = _usable_rows(formula, data, self.weights, fractional=True, purpose="judge")
+            formula = _formula_for(str(formula), data, self.weights, None)
+        rows = _usable_rows(formula, data, self.weights, None, fractional=True, purpose="judge")
         return rows.data, codes_among(rows.data[formula.outcome], self.categories), rows.w
 
 
@@ -93,10 +101,11 @@ def take_sample(
     order: Sequence[Label] | None = None,
     shared_slopes: bool = False,
     fractional: bool = False,
+    cluster: str | None = None,
 ) -> Sample:
     """Keep the rows that have all the formula's columns and a weight above 0, and code them."""
-    formula = _formula_for(text, data, weights)
-    rows, w, missing, dropped = _usable_rows(formula, data, weights, fractional, "fit")
+    formula = _formula_for(text, data, weights, cluster)
+    rows, w, missing, dropped = _usable_rows(formula, data, weights, cluster, fractional, "fit")
     if weights is not None:
         check_not_proportions(with_own_type(rows[formula.outcome]), weights)
     outcome = read_outcome(with_own_type(rows[formula.outcome]), max(w.sum(), len(w)), order)
@@ -133,15 +142,22 @@ def take_sample(
         missing=missing,
         rows_dropped=dropped,
         unused={name: levels.unused for name, levels in coded.items() if levels.unused},
+        cluster=cluster,
+        clusters=None if cluster is None else pd.factorize(rows[cluster])[0],
     )
 
 
 def _usable_rows(
-    formula: Formula, data: pd.DataFrame, weights: str | None, fractional: bool, purpose: str
+    formula: Formula,
+    data: pd.DataFrame,
+    weights: str | None,
+    cluster: str | None,
+    fractional: bool,
+    purpose: str,
 ) -> UsableRows:
     counts = formula.counts
     left = counts.needed if counts else [formula.outcome]
-    needed = [*left, *formula.predictors, *([weights] if weights else [])]
+    needed = [*left, *formula.predictors, *filter(None, [weights, cluster])]
     check_table(data, needed)
     if counts and weights in counts.own_columns:
         raise CoursekitError(f"{weights!r} is one of the counts, so it cannot be the weights too.")
@@ -164,7 +180,9 @@ def _usable_rows(
     return UsableRows(rows if kept.all() else rows[kept], w[kept], missing, int((~whole).sum()))
 
 
-def _formula_for(text: str, data: pd.DataFrame, weights: str | None) -> Formula:
+def _formula_for(
+    text: str, data: pd.DataFrame, weights: str | None, cluster: str | None
+) -> Formula:
     if not isinstance(text, str):
         raise CoursekitError("Give the formula first, as text such as 'y ~ x', and then the table.")
     check_table(data, [])
@@ -175,8 +193,18 @@ def _formula_for(text: str, data: pd.DataFrame, weights: str | None) -> Formula:
         raise CoursekitError(
             f"There is no weights column {weights!r}. {suggestion(weights, names)}"
         )
-    formula = read_formula(text, tuple(map(str, names)), weights)
+    if cluster is not None and not isinstance(cluster, str):
+        raise CoursekitError("cluster= takes the name of one column, such as each person's ID.")
+    if cluster is not None and cluster not in names:
+        raise CoursekitError(
+            f"There is no cluster column {cluster!r}. {suggestion(cluster, names)}"
+        )
+    formula = read_formula(text, tuple(map(str, names)), tuple(filter(None, [weights, cluster])))
     left = formula.counts.needed if formula.counts else [formula.outcome]
+    if cluster is not None and cluster in (*left, weights):
+        raise CoursekitError(
+            f"{cluster!r} holds the outcome or the weights, so it cannot name the clusters too."
+        )
     if unnamed := [name for name in (*left, *formula.predictors) if name not in names]:
         raise CoursekitError(
             f"A formula needs columns named with text, unlike {', '.join(unnamed)}. "

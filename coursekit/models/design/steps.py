@@ -19,12 +19,20 @@ def slope_names(design: Design) -> list[str]:
 
 def step_sizes(design: Design, per: Mapping[str, float] | None) -> Array:
     """What each column's coefficient is multiplied by."""
-    if not isinstance(per := {} if per is None else per, Mapping):
+    per = {} if per is None else per
+    if not isinstance(per, Mapping):
         raise CoursekitError('per= takes a dictionary of steps, such as {"age": 10}.')
     for name, step in per.items():
         if name in design.levels:
             raise CoursekitError(f"{name!r} is a factor, so it has levels and no step.")
-        if name not in (known := slope_names(design)):
+        known = slope_names(design)
+        if name not in known and name in design.predictors:
+            raise CoursekitError(
+                f"{name!r} has no slope of its own: it enters through a curve or a transform, so "
+                "the effect of a step can depend on where it starts. Leave it out of per=, and "
+                f"compare two values with ck.contrast(fit, {name!r}, low, high)."
+            )
+        if name not in known:
             raise CoursekitError(f"There is no slope {name!r}. {suggestion(name, known)}")
         if not (isinstance(step, Real) and 0 < abs(float(step)) < np.inf):
             raise CoursekitError(f"The step for {name!r} is a number other than 0, not {step!r}.")
@@ -46,6 +54,6 @@ def _check_straight(design: Design, per: Mapping[str, float]) -> None:
             if other not in per and name in columns_in(variable):
                 raise CoursekitError(
                     f"{name!r} is in {other} too, so the effect of a step depends on where it "
-                    "starts. Leave it out of per=, and compare the probabilities at two values, "
-                    "with ck.probability_curves."
+                    "starts. Leave it out of per=, and compare two values with "
+                    f"ck.contrast(fit, {name!r}, low, high)."
                 )

@@ -25,11 +25,17 @@ class Maximum:
     """In the solver's units. Under separation, θ is the finite part, and the rest runs away."""
 
     theta: Array
-    covariance: Array
+    inverse_information: Array
     loglik: float
     iterations: list[Iteration]
     separation: Separation | None = None
     from_data: Array | None = None  # where there is a barrier, the covariance that is not its doing
+    sandwich: Array | None = None  # for clustered cases
+
+    @property
+    def covariance(self) -> Array:
+        """The one that every standard error comes from."""
+        return self.inverse_information if self.sandwich is None else self.sandwich
 
     def combinations(self, C: Array) -> tuple[Array, Array]:
         """The estimate and standard error of c·θ, for each row c of C."""
@@ -38,7 +44,9 @@ class Maximum:
         estimate[np.abs(estimate) < 1e-12 * np.minimum(se, np.linalg.norm(C, axis=1))] = 0.0
         if self.from_data is not None:
             # Between two other curves, one that no case bears on can lie anywhere.
-            loose = standard_errors(C, self.from_data) < 0.5 * se - 1e-3 * np.linalg.norm(C, axis=1)
+            whole = standard_errors(C, self.inverse_information)
+            rounding = 1e-3 * np.linalg.norm(C, axis=1)
+            loose = standard_errors(C, self.from_data) < 0.5 * whole - rounding
             estimate[loose] = se[loose] = np.nan
         if self.separation is not None:
             for row, limit in self.separation.limits(C).items():
