@@ -80,7 +80,7 @@ def notebook(session: nox.Session) -> None:
 def release(session: nox.Session) -> None:
     """List the course's files in git as public: the wheel on every site may then carry them."""
     from coursekit.folders.record import digest
-    from coursekit.publish.wheel import RELEASED, is_code
+    from coursekit.teaching.publish.wheel import RELEASED, is_code
 
     places = ("coursekit", "notebooks", "exercises", "solutions", "docs/data.md")
     tracked = session.run("git", "ls-files", "-z", *places, silent=True, external=True)

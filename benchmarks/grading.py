@@ -22,9 +22,9 @@ import nbformat
 import typer
 from nbformat import NotebookNode
 
-from coursekit.exercises.cells import with_student
+from coursekit.exercises.saved.cells import with_student
 from coursekit.exercises.sets import QuestionSet, load_set
-from coursekit.exercises.specimen import specimen
+from tests.exercises.solved_copy import solved_copy
 
 
 def timed(folder: Path, *command: str, checkout: Path | None = None) -> float:
@@ -57,7 +57,7 @@ def with_slips(questions: QuestionSet, student: str) -> NotebookNode:
         if known and chance.random() < 1 / 3:
             part, _, value = chance.choice(known)
             slips[question.number] = {part: value}
-    return specimen(questions, student, slips)
+    return solved_copy(questions, student, slips)
 
 
 def by_nbgrader(folder: Path, questions: QuestionSet, students: list[str]) -> float:
@@ -80,7 +80,7 @@ def by_nbgrader(folder: Path, questions: QuestionSet, students: list[str]) -> fl
 def by_rerun(*options: str) -> Callable[[Path, QuestionSet, list[str]], float]:
     def grade(folder: Path, questions: QuestionSet, students: list[str]) -> float:
         for student in students:
-            save(specimen(questions, student), folder / "class" / f"{student}.ipynb")
+            save(solved_copy(questions, student), folder / "class" / f"{student}.ipynb")
         seconds = timed(folder, "coursekit", "grade", "class", "--rerun", *options)
         assert scores(folder / "grades/grades.csv") == [questions.out_of] * len(students)
         return seconds

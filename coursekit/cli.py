@@ -12,10 +12,10 @@ import typer
 
 from coursekit.course.command import lab, refresh
 from coursekit.errors import CoursekitError
-from coursekit.exercises.command import exercises
-from coursekit.export import export
-from coursekit.grading.command import grade, total
-from coursekit.publish.command import publish
+from coursekit.teaching.export import export
+from coursekit.teaching.grading.command import grade, total
+from coursekit.teaching.homework.command import exercises
+from coursekit.teaching.publish.command import publish
 
 app = typer.Typer(
     help="A course on multiclass logistic regression.",

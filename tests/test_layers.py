@@ -12,8 +12,8 @@ import coursekit
 PACKAGE = Path(coursekit.__file__).parent
 LAYERS = [
     *["errors", "derivations", "maths", "page", "progress", "tasks", "folders", "data", "course"],
-    *["models", "analysis", "display", "explorers", "exercises", "grading", "publish"],
-    *["exams", "export", "cli"],
+    *["models", "analysis", "display", "explorers", "exercises", "teaching"],
+    "cli",
 ]
 
 

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from coursekit.exercises.answers import Json, in_brief
-from coursekit.exercises.by_hand import ByHand
-from coursekit.exercises.forms import COMMA, may_be_a_comma, misfit
 from coursekit.exercises.marking import Marked, Verdict
 from coursekit.exercises.panels import (
     BAD,
@@ -19,10 +16,13 @@ from coursekit.exercises.panels import (
     Prose,
     Quoted,
 )
-from coursekit.exercises.pictures import Picture, picture_in
-from coursekit.exercises.prompts import LETTERS, Block, Prompt, Slot, as_block
-from coursekit.exercises.records import Record
-from coursekit.exercises.writing import writing_in
+from coursekit.exercises.parts.by_hand import ByHand
+from coursekit.exercises.parts.forms import COMMA, may_be_a_comma, misfit
+from coursekit.exercises.parts.plot import Picture, picture_in
+from coursekit.exercises.parts.written import writing_in
+from coursekit.exercises.questions.prompts import LETTERS, Block, Prompt, Slot, as_block
+from coursekit.exercises.saved.answers import Json, in_brief
+from coursekit.exercises.saved.records import Record
 from coursekit.page import Page, Table
 
 SIGNS = {

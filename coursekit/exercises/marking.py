@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from coursekit.exercises.answers import Json, Unusable, in_brief
-from coursekit.exercises.choices import GONE, Choice
 from coursekit.exercises.mistakes import Mistake
-from coursekit.exercises.parts import Number, Part, Values
-from coursekit.exercises.problems import Problem
-from coursekit.exercises.records import Record
+from coursekit.exercises.parts.choice import GONE, Choice
+from coursekit.exercises.parts.part import Number, Part, Values
+from coursekit.exercises.questions.problems import Problem
+from coursekit.exercises.saved.answers import Json, Unusable, in_brief
+from coursekit.exercises.saved.records import Record
 from coursekit.exercises.sets import QuestionSet
 
 Status = Literal["right", "followed", "wrong", "blank", "unreadable", "recorded"]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from coursekit.exercises.prompts import digest
-from coursekit.exercises.records import MIME, Record
+from coursekit.exercises.questions.prompts import digest
+from coursekit.exercises.saved.records import MIME, Record
 from coursekit.page import Page, Paragraph, as_html
 
 # Only the bar is coloured, so the words keep the theme's own contrast.

@@ -9,20 +9,20 @@ from types import ModuleType
 
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, suggestion
-from coursekit.exercises.cells import Cell, code_of, markdown_of
-from coursekit.exercises.data_files import (
+from coursekit.exercises.questions.data_files import (
     data_folder,
     files_named,
     names_in_code,
     names_in_text,
     working_in,
 )
-from coursekit.exercises.draw import variant_of
-from coursekit.exercises.handed_out import draws_path, read_draws
-from coursekit.exercises.problems import Problem, Question, faults_of
-from coursekit.exercises.prompts import digest
-from coursekit.exercises.records import Record
-from coursekit.exercises.solved import sort_cells
+from coursekit.exercises.questions.problems import Problem, Question, faults_of
+from coursekit.exercises.questions.prompts import digest
+from coursekit.exercises.questions.solved_notebook import sort_cells
+from coursekit.exercises.saved.cells import Cell, code_of, markdown_of
+from coursekit.exercises.saved.draw import variant_of
+from coursekit.exercises.saved.draws_file import draws_path, read_draws
+from coursekit.exercises.saved.records import Record
 
 KEY = ".key.py"
 

@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from coursekit.course.files import read_notebook
-from coursekit.publish.run_it_yourself import NEEDED
+from coursekit.teaching.publish.run_it_yourself import NEEDED
 from tests.lessons.course import ROOT, notebooks_in
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -41,7 +41,9 @@ def test_every_import_is_declared(folder):
     undeclared = []
     for path in (ROOT / folder).rglob("*.py"):
         groups = ["always"]
-        if any(path.is_relative_to(ROOT / "coursekit" / each) for each in ("publish", "exams")):
+        if any(
+            path.is_relative_to(ROOT / "coursekit/teaching" / each) for each in ("publish", "exams")
+        ):
             groups += ["publish"]
         if folder in ("tests", "benchmarks"):
             groups += ["publish", "test"]
@@ -93,7 +95,7 @@ def test_lessons_and_exercises_import_only_what_a_hosted_notebook_is_given():
     on_request = {"python_calamine", "pyreadstat"}  # The reader says how to install these.
     given = {"coursekit", *NEEDED, *brought_along, *on_request, *sys.stdlib_module_names}
     assert {name: by for name, by in users.items() if name.split(".")[0] not in given} == {}
-    assert package / "exercises" / "kernel.py" in waiting
+    assert package / "exercises/notebook/kernel.py" in waiting
 
 
 def test_every_requirement_is_pinned_by_name_and_number():

@@ -12,8 +12,8 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from coursekit.cli import app
-from coursekit.exams import build
-from coursekit.publish.printing import CannotPrintError
+from coursekit.teaching.exams import build
+from coursekit.teaching.publish.printing import CannotPrintError
 
 KEY = """
 import numpy as np

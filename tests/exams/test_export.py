@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from coursekit.cli import app
 from coursekit.errors import CoursekitError
-from coursekit.exams.wording import for_paper
-from coursekit.exercises.draw import VARIANTS
+from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.sets import load_set
+from coursekit.teaching.exams.wording import for_paper
 from tests.exams.lecturer import QUESTIONS
 
 ANN, BOB, CAI = ("007", "Ann"), ("b2", "Bob"), ("a1", "Cai")
@@ -169,7 +169,7 @@ def test_the_other_exports_take_one_set_and_no_papers_options(lecturer):
 def test_without_the_extra_it_says_what_to_install(lecturer, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
     for module in ("build", "binding"):
-        monkeypatch.delitem(sys.modules, f"coursekit.exams.{module}")
+        monkeypatch.delitem(sys.modules, f"coursekit.teaching.exams.{module}")
     with pytest.raises(CoursekitError, match="need the `publish` extra"):
         lecturer.export("--copies", "1")
 

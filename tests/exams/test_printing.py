@@ -5,7 +5,7 @@ import csv
 import pytest
 from pypdf import PdfReader
 
-from coursekit.exams import build
+from coursekit.teaching.exams import build
 from tests.exams.lecturer import Lecturer
 
 pytestmark = pytest.mark.browser

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.stats import chi2, norm
 
-from coursekit.exams.papers import Candidate, fresh_paper
-from coursekit.exams.scheme import accepted_range, entries
-from coursekit.exams.selection import select
-from coursekit.exams.tables import for_tables, is_readable, is_served, tables_for
 from coursekit.exercises import Number, Problem
 from coursekit.exercises.sets import shipped_sets
+from coursekit.teaching.exams.papers import Candidate, fresh_paper
+from coursekit.teaching.exams.scheme import accepted_range, entries
+from coursekit.teaching.exams.selection import select
+from coursekit.teaching.exams.tables import for_tables, is_readable, is_served, tables_for
 
 
 def number(text):

@@ -1,6 +1,6 @@
 import pytest
 
-from coursekit.exercises.kernel import KERNEL
+from coursekit.exercises.notebook.kernel import KERNEL
 
 
 @pytest.fixture(autouse=True)

@@ -10,8 +10,8 @@ from nbformat import v4
 from PIL import Image
 
 from coursekit.exercises.marking import mark
-from coursekit.exercises.pictures import Picture
-from coursekit.exercises.records import read_record, recorded
+from coursekit.exercises.parts.plot import Picture
+from coursekit.exercises.saved.records import read_record, recorded
 
 
 def dot(colour):

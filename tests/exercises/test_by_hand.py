@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises import Plot, Problem, Written, open_set
-from coursekit.exercises.handout import handout_files
-from coursekit.exercises.pictures import picture_in
+from coursekit.exercises.parts.plot import picture_in
+from coursekit.teaching.homework.student_copy import student_files
 from tests.exercises.helpers import DOT, verdicts
 from tests.grading.seminar import AWKWARD, SECRETS, Seminar
 
@@ -117,7 +117,7 @@ def test_the_model_answer_follows_a_try_and_no_mark_is_lost(tmp_path, monkeypatc
 
 
 def test_a_closed_set_records_them_and_gives_nothing_away(tmp_path, monkeypatch, capsys):
-    files = handout_files(Seminar(tmp_path).quiz, closed=True)
+    files = student_files(Seminar(tmp_path).quiz, closed=True)
     monkeypatch.chdir(tmp_path)
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from coursekit.exercises.calculator import introduction, needs, text_of
+from coursekit.exercises.questions.calculator import introduction, needs, text_of
 from coursekit.exercises.sets import load_set
 
 KEY = """

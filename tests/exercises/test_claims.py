@@ -8,8 +8,8 @@ import pytest
 from scipy.stats import chi2, chi2_contingency, fisher_exact
 
 import coursekit as ck
-from coursekit.exercises.cells import markdown_of
 from coursekit.exercises.mistakes.likelihood import STATISTICS_SWAPPED
+from coursekit.exercises.saved.cells import markdown_of
 from coursekit.exercises.sets import load_set
 from tests.exercises.helpers import verdicts
 

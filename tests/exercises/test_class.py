@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import chi2
 
 from coursekit.exercises import Choice, Function, Label, Number
-from coursekit.exercises.forms import misfit
 from coursekit.exercises.marking import SEVERAL_SLIPS, mark
-from coursekit.exercises.records import Record, recorded
+from coursekit.exercises.parts.forms import misfit
+from coursekit.exercises.saved.records import Record, recorded
 from coursekit.exercises.sets import load_set, shipped_sets
 from tests.exercises.helpers import verdicts
 

@@ -9,12 +9,12 @@ from IPython.utils.capture import capture_output
 from nbformat import v4
 from traitlets.config import Config
 
-from coursekit.exercises.cells import answer_number
-from coursekit.exercises.kernel import KERNEL
 from coursekit.exercises.marking import mark_set
-from coursekit.exercises.saved import read_saved
+from coursekit.exercises.notebook.kernel import KERNEL
+from coursekit.exercises.saved.cells import answer_number
+from coursekit.exercises.saved.notebook import read_saved
 from coursekit.exercises.sets import load_set
-from coursekit.exercises.specimen import specimen
+from tests.exercises.solved_copy import solved_copy
 
 SOFTMAX = load_set("02-softmax")
 
@@ -23,7 +23,7 @@ class Desk:
     """A notebook with the solutions typed in, run in this process as JupyterLab would run it."""
 
     def __init__(self):
-        self.notebook = specimen(SOFTMAX, "ab1234")
+        self.notebook = solved_copy(SOFTMAX, "ab1234")
         self.cells = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
         self.answers = {answer_number(cell): cell for cell in self.cells}
         for cell in self.cells:

@@ -9,7 +9,7 @@ import pytest
 from coursekit import CoursekitError
 from coursekit.exercises import open_set
 from coursekit.exercises.marking import mark_set
-from coursekit.exercises.records import read_record
+from coursekit.exercises.saved.records import read_record
 from coursekit.exercises.sets import load_set
 from tests.exercises.helpers import documented_set
 from tests.grading.classroom import coursekit

@@ -7,7 +7,7 @@ import pytest
 
 from coursekit import CoursekitError
 from coursekit.exercises import Choice, Draw, Mistake, Number, Problem, question
-from coursekit.exercises.draw import VARIANTS, normal_id, variant_of
+from coursekit.exercises.saved.draw import VARIANTS, normal_id, variant_of
 from coursekit.exercises.sets import load_set
 
 IDS = [f"s{number:06}" for number in range(1, 601)]

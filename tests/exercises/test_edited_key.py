@@ -14,16 +14,16 @@ from typer.testing import CliRunner
 from coursekit import CoursekitError
 from coursekit.cli import app
 from coursekit.exercises import open_set
-from coursekit.exercises.closed import closed_prompts, closed_questions
-from coursekit.exercises.draw import VARIANTS
-from coursekit.exercises.handout import blank_notebook
 from coursekit.exercises.marking import mark_set
-from coursekit.exercises.prompts import digest
-from coursekit.exercises.records import read_record, recorded
-from coursekit.exercises.saved import read_saved
-from coursekit.exercises.seen import seen_in, seen_on_screen
+from coursekit.exercises.questions.prompts import digest
+from coursekit.exercises.saved.as_shown import seen_in, seen_on_screen
+from coursekit.exercises.saved.closed_set import closed_prompts, closed_questions
+from coursekit.exercises.saved.draw import VARIANTS
+from coursekit.exercises.saved.notebook import read_saved
+from coursekit.exercises.saved.records import read_record, recorded
 from coursekit.exercises.sets import load_set
-from coursekit.grading.grades import score_answers
+from coursekit.teaching.grading.grades import score_answers
+from coursekit.teaching.homework.student_copy import blank_notebook
 from tests.exercises.helpers import documented_set
 
 RELEASED = Path(__file__).with_name("release-0.1")

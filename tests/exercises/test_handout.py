@@ -10,13 +10,13 @@ from coursekit import CoursekitError
 from coursekit.course.execute import execute
 from coursekit.course.files import read_notebook
 from coursekit.exercises import open_set
-from coursekit.exercises.command import exercises
-from coursekit.exercises.draw import VARIANTS
 from coursekit.exercises.marking import mark_set
-from coursekit.exercises.saved import read_saved
+from coursekit.exercises.saved.draw import VARIANTS
+from coursekit.exercises.saved.notebook import read_saved
 from coursekit.exercises.sets import load_set
-from coursekit.exercises.specimen import specimen
+from coursekit.teaching.homework.command import exercises
 from tests.exercises.helpers import documented_set
+from tests.exercises.solved_copy import solved_copy
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_an_open_hand_out_gives_feedback(solved, tmp_path, monkeypatch, capsys):
 def test_a_closed_hand_out_says_nothing_but_can_be_marked(solved, tmp_path):
     exercises(solved, tmp_path / "out", closed=True)
     questions = load_set(solved)
-    work = specimen(questions, "ab1234")
+    work = solved_copy(questions, "ab1234")
     work.cells.append(v4.new_code_cell("q1.hint()\nq1.solution()\nsheet.progress()"))
     run = execute(work, tmp_path / "out" / "votes.ipynb")
     shown = json.dumps([cell.get("outputs") for cell in run.cells], ensure_ascii=False)

@@ -8,13 +8,13 @@ import pytest
 
 from coursekit import CoursekitError
 from coursekit.course.execute import execute
-from coursekit.exercises.handout import blank_notebook
 from coursekit.exercises.marking import mark_set
-from coursekit.exercises.records import MIME
-from coursekit.exercises.saved import read_saved
+from coursekit.exercises.saved.notebook import read_saved
+from coursekit.exercises.saved.records import MIME
 from coursekit.exercises.sets import load_set
-from coursekit.exercises.specimen import specimen
+from coursekit.teaching.homework.student_copy import blank_notebook
 from tests.exercises.helpers import tagged
+from tests.exercises.solved_copy import solved_copy
 
 SOFTMAX = load_set("02-softmax")
 FULL = [question.marks for question in SOFTMAX.questions]
@@ -56,15 +56,15 @@ def test_an_untouched_set_scores_nothing_and_needs_no_rerun():
 
 
 def test_cells_may_be_reordered_or_deleted():
-    notebook = specimen(SOFTMAX, "ab1234")
+    notebook = solved_copy(SOFTMAX, "ab1234")
     notebook.cells = tagged(notebook, "answer")[:0:-1]
     assert scores(notebook) == [0, *FULL[1:]]
 
 
 def test_the_newest_check_counts_wherever_it_is():
-    notebook = specimen(SOFTMAX, "ab1234")
+    notebook = solved_copy(SOFTMAX, "ab1234")
     slip = {1: {"probabilities": [0.9, 0.05, 0.05]}}
-    worse = tagged(specimen(SOFTMAX, "ab1234", slip), "answer")[0]
+    worse = tagged(solved_copy(SOFTMAX, "ab1234", slip), "answer")[0]
     stamped(tagged(notebook, "answer")[0], 100)
     notebook.cells.insert(0, stamped(worse, 200))
     assert scores(notebook)[0] == 2
@@ -73,36 +73,36 @@ def test_the_newest_check_counts_wherever_it_is():
 
 
 def test_a_later_blank_check_wipes_out_nothing():
-    notebook = specimen(SOFTMAX, "ab1234")
-    blank = tagged(specimen(SOFTMAX, "ab1234", {5: {"softmax": None}}), "answer")[4]
+    notebook = solved_copy(SOFTMAX, "ab1234")
+    blank = tagged(solved_copy(SOFTMAX, "ab1234", {5: {"softmax": None}}), "answer")[4]
     notebook.cells.append(stamped(blank, 100))
     assert scores(notebook) == FULL
 
 
 def test_answers_to_different_numbers_are_not_combined():
-    notebook = specimen(SOFTMAX, "ab1234")
+    notebook = solved_copy(SOFTMAX, "ab1234")
     tagged(notebook, "answer")[0].outputs[0].data[MIME]["numbers"] = "00000000"
-    partial = tagged(specimen(SOFTMAX, "ab1234", {1: {"probabilities": None}}), "answer")[0]
+    partial = tagged(solved_copy(SOFTMAX, "ab1234", {1: {"probabilities": None}}), "answer")[0]
     notebook.cells.append(stamped(partial, 100))
     assert scores(notebook)[0] == 2
 
 
 def test_answers_under_another_id_are_reported_and_not_marked():
-    notebook = specimen(SOFTMAX, "friend")
-    notebook.cells.append(stamped(tagged(specimen(SOFTMAX, "me"), "answer")[1], 100))
+    notebook = solved_copy(SOFTMAX, "friend")
+    notebook.cells.append(stamped(tagged(solved_copy(SOFTMAX, "me"), "answer")[1], 100))
     saved = read_saved(notebook)
     assert (saved.student, saved.other_ids, list(saved.records)) == ("me", ["friend"], [2])
 
 
 def test_an_id_that_was_typed_but_not_run_is_reported():
-    notebook = specimen(SOFTMAX, "")
+    notebook = solved_copy(SOFTMAX, "")
     (opening,) = tagged(notebook, "open")
     opening.source = opening.source.replace('student=""', "student=123")
     assert (read_saved(notebook).student, read_saved(notebook).other_ids) == ("", ["123"])
 
 
 def test_work_without_outputs_needs_a_rerun():
-    notebook = specimen(SOFTMAX, "ab1234")
+    notebook = solved_copy(SOFTMAX, "ab1234")
     for cell in notebook.cells:
         cell.get("outputs", []).clear()
     saved = read_saved(notebook)
@@ -110,7 +110,7 @@ def test_work_without_outputs_needs_a_rerun():
 
 
 def test_a_kernel_saves_the_same_records_and_a_later_edit_is_noticed(tmp_path):
-    made = specimen(SOFTMAX, "ab1234")
+    made = solved_copy(SOFTMAX, "ab1234")
     run = execute(made, tmp_path / "mine.ipynb")
     assert scores(run) == FULL and read_saved(run).unrun(SOFTMAX) == []
     assert read_saved(run).records[1] == read_saved(made).records[1]
@@ -119,14 +119,14 @@ def test_a_kernel_saves_the_same_records_and_a_later_edit_is_noticed(tmp_path):
 
 
 def test_other_numbers_than_the_keys_are_flagged():
-    notebook = specimen(SOFTMAX, "ab1234")
+    notebook = solved_copy(SOFTMAX, "ab1234")
     tagged(notebook, "answer")[0].outputs[0].data[MIME]["numbers"] = "00000000"
     marks = mark_set(SOFTMAX, "ab1234", read_saved(notebook).records)
     assert [marked.number for marked in marks if marked.stale] == [1]
 
 
 def test_a_newer_format_is_refused():
-    notebook = specimen(SOFTMAX, "ab1234")
+    notebook = solved_copy(SOFTMAX, "ab1234")
     tagged(notebook, "answer")[0].outputs[0].data[MIME]["format"] = 2
     with pytest.raises(CoursekitError, match="Upgrade"):
         read_saved(notebook)
@@ -148,7 +148,7 @@ def test_a_newer_format_is_refused():
     ids=lambda junk: str(junk)[:30],
 )
 def test_damaged_answers_earn_nothing(junk):
-    notebook = specimen(SOFTMAX, "ab1234")
+    notebook = solved_copy(SOFTMAX, "ab1234")
     for cell in tagged(notebook, "answer"):
         record = cell.outputs[0].data[MIME]
         record["answers"] = {name: copy.deepcopy(junk) for name in record["answers"]}

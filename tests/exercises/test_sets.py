@@ -9,13 +9,13 @@ import pytest
 from coursekit.course.files import read_notebook
 from coursekit.course.shipped import shipped_course
 from coursekit.exercises import Choice, Function, Number, Plot
-from coursekit.exercises.cells import OPEN, answer_number, code_of, with_student
-from coursekit.exercises.draw import VARIANTS
-from coursekit.exercises.handout import blank_notebook, handout_files
 from coursekit.exercises.marking import mark_set
-from coursekit.exercises.prompts import digest
-from coursekit.exercises.saved import read_saved
+from coursekit.exercises.questions.prompts import digest
+from coursekit.exercises.saved.cells import OPEN, answer_number, code_of, with_student
+from coursekit.exercises.saved.draw import VARIANTS
+from coursekit.exercises.saved.notebook import read_saved
 from coursekit.exercises.sets import load_set, shipped_sets
+from coursekit.teaching.homework.student_copy import blank_notebook, student_files
 from tests.exercises.helpers import DOT, tagged, verdicts
 
 PINS = Path(__file__).with_name("pins")
@@ -144,7 +144,7 @@ def test_the_blank_set_runs_and_earns_nothing(questions):
 
 
 def test_the_exercises_have_not_drifted_from_the_solutions(questions):
-    ((name, made),) = handout_files(questions, closed=False).items()
+    ((name, made),) = student_files(questions, closed=False).items()
     committed = (shipped_course() / "exercises" / name).read_text(encoding="utf-8")
     assert committed == made.decode("utf-8"), "Run `coursekit exercises`."
 

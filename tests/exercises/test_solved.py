@@ -5,8 +5,8 @@ import re
 import pytest
 from nbformat import v4
 
+from coursekit.exercises.questions.solved_notebook import sort_cells
 from coursekit.exercises.sets import load_set, shipped_sets
-from coursekit.exercises.solved import sort_cells
 
 
 def text(source, *tags):

@@ -4,7 +4,7 @@ import pytest
 
 from coursekit.exercises import Choice, Draw, Label, Problem
 from coursekit.exercises.marking import mark
-from coursekit.exercises.records import Record
+from coursekit.exercises.saved.records import Record
 from coursekit.exercises.sets import load_set
 from tests.exercises.helpers import verdicts
 

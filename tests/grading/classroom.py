@@ -10,10 +10,10 @@ from nbformat import v4
 from typer.testing import CliRunner
 
 from coursekit.cli import app
-from coursekit.exercises.cells import answer_number, with_student
-from coursekit.exercises.handout import blank_notebook
+from coursekit.exercises.saved.cells import answer_number, with_student
 from coursekit.exercises.sets import load_set
-from coursekit.exercises.specimen import specimen
+from coursekit.teaching.homework.student_copy import blank_notebook
+from tests.exercises.solved_copy import solved_copy
 
 OPENING = 'from coursekit.exercises import open_set\n\nsheet = open_set("quiz", student="")'
 SOLUTIONS = {
@@ -68,7 +68,7 @@ class Classroom:
         return notebook
 
     def solved(self, student, answers=None):
-        return specimen(self.quiz, student, answers)
+        return solved_copy(self.quiz, student, answers)
 
     def halved(self, student):
         """Solved, but for the known mistake in question 1."""

@@ -8,9 +8,9 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import pytest
 
 from coursekit.errors import CoursekitError
-from coursekit.grading import collect as module
-from coursekit.grading.collect import LARGEST_FILE, collect
-from coursekit.grading.status import Ungradable
+from coursekit.teaching.grading import collect as module
+from coursekit.teaching.grading.collect import LARGEST_FILE, collect
+from coursekit.teaching.grading.status import Ungradable
 
 
 def zipped(files, method=ZIP_DEFLATED):

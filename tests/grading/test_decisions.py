@@ -7,7 +7,7 @@ import pytest
 from nbformat import v4
 
 from coursekit.errors import CoursekitError
-from coursekit.exercises.records import MIME
+from coursekit.exercises.saved.records import MIME
 from tests.exercises.helpers import DOT, dot
 from tests.grading.classroom import answer_cell
 from tests.grading.seminar import AWKWARD

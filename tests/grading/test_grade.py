@@ -10,12 +10,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from nbformat import v4
 
-from coursekit.exercises.prompts import digest
-from coursekit.exercises.records import MIME
+from coursekit.exercises.questions.prompts import digest
+from coursekit.exercises.saved.records import MIME
 from coursekit.exercises.sets import load_set, shipped_sets
-from coursekit.exercises.specimen import specimen
-from coursekit.grading import grades
-from coursekit.grading.status import Status
+from coursekit.teaching.grading import grades
+from coursekit.teaching.grading.status import Status
+from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import answer_cell, coursekit, marks, read_grades, without_outputs
 
 
@@ -35,7 +35,7 @@ def test_the_courses_own_sets_need_no_option(room):
     by_hand = {"interpreting-a-fit", "12c-project"}
     sets = [load_set(name) for name in shipped_sets()]
     for questions in sets:
-        room.hand_in(f"{questions.name} solved", specimen(questions, "ann"))
+        room.hand_in(f"{questions.name} solved", solved_copy(questions, "ann"))
         handed_out = questions.key.parents[1] / "exercises" / questions.notebook.name
         room.hand_in(f"{questions.name} untouched", handed_out.read_bytes())
     coursekit("grade", room.hand_ins, "--out", room.out)

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import jsonschema
 import pytest
 
-from coursekit.grading.gradescope.results import results
+from coursekit.teaching.platforms.gradescope.results import results
 from tests.grading.classroom import coursekit, without_outputs
 from tests.grading.seminar import AWKWARD, SECRETS
 

@@ -5,9 +5,9 @@ import json
 import pytest
 from nbformat import v4
 
-from coursekit.exercises.cells import OPEN, answer_number, code_of, with_student
+from coursekit.exercises.saved.cells import OPEN, answer_number, code_of, with_student
 from coursekit.exercises.sets import load_set
-from coursekit.exercises.specimen import specimen
+from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import coursekit, read_grades, without_outputs
 from tests.jupyterlab import CURRENT
 
@@ -58,7 +58,7 @@ def test_resume_a_half_done_set_and_run_all_over_an_unfinished_cell(lab, tmp_pat
         cells = lab.page.evaluate(f"{CURRENT}.context.model.toJSON().cells")
         return " ".join(cells[index]["outputs"][-1]["data"]["text/plain"].split())
 
-    notebook = without_outputs(specimen(load_set("06-cumulative-logits"), "ab1234"))
+    notebook = without_outputs(solved_copy(load_set("06-cumulative-logits"), "ab1234"))
     for cell in notebook.cells:
         cell.metadata.pop("tags", None)  # As in a copy that a student began on an older release.
     notebook.cells.insert(2, v4.new_code_cell("notes = 'a cell of my own'"))

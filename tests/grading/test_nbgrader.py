@@ -14,8 +14,8 @@ import pytest
 from nbgrader.api import Gradebook
 
 from coursekit.errors import CoursekitError
-from coursekit.exercises.cells import with_student
-from coursekit.grading.to_nbgrader import OPEN_TEST
+from coursekit.exercises.saved.cells import with_student
+from coursekit.teaching.platforms.nbgrader import OPEN_TEST
 from tests.grading.classroom import SOLUTIONS, answer_cell, coursekit
 from tests.grading.seminar import SECRETS
 from tests.jupyterlab import jupyter_folders

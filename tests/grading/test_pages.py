@@ -7,11 +7,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from coursekit.exercises.sets import load_set, shipped_sets
-from coursekit.exercises.specimen import specimen
-from coursekit.grading.batch import grade_all
-from coursekit.grading.class_summary import commonest_mistakes, hardest_questions
-from coursekit.grading.collect import collect
-from coursekit.grading.question_text import question_html
+from coursekit.teaching.grading.batch import grade_all
+from coursekit.teaching.grading.class_summary import commonest_mistakes, hardest_questions
+from coursekit.teaching.grading.collect import collect
+from coursekit.teaching.grading.question_text import question_html
+from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import answer_cell, coursekit
 
 
@@ -56,7 +56,7 @@ def test_the_report_counts_each_student_once(room):
 
 def test_a_page_states_each_question_and_marks_the_right_option(room):
     questions = load_set("06-cumulative-logits")
-    room.hand_in("ann.ipynb", specimen(questions, "ann", {1: {"fifth": None}}))
+    room.hand_in("ann.ipynb", solved_copy(questions, "ann", {1: {"fifth": None}}))
     coursekit("grade", room.hand_ins, "--out", room.out)
     (page,) = (path.read_text(encoding="utf-8") for path in room.out.glob("feedback/*"))
     assert "Another clinic has counted its patients" in page and "Why." not in page

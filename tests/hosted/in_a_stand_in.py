@@ -18,9 +18,9 @@ from nbformat import v4
 from coursekit.course.execute import NO_PROGRESS_BARS
 from coursekit.course.files import read_notebook
 from coursekit.exercises.sets import load_set, shipped_sets
-from coursekit.exercises.specimen import specimen
-from coursekit.publish.run_it_yourself import run_it_yourself
-from coursekit.publish.wheel import wheel_name
+from coursekit.teaching.publish.run_it_yourself import run_it_yourself
+from coursekit.teaching.publish.wheel import wheel_name
+from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import coursekit, read_grades, without_outputs
 from tests.lessons.course import LESSONS, for_each, report
 
@@ -106,7 +106,7 @@ def test_a_lesson_shows_what_was_saved_and_its_explorers_are_live(path, run):
 @pytest.fixture(scope="module")
 def hand_ins(run):
     """Every set, with the solutions typed in under an ID. They share a kernel, to save time."""
-    sets = {name: without_outputs(specimen(load_set(name), "AB1234")) for name in shipped_sets()}
+    sets = {name: without_outputs(solved_copy(load_set(name), "AB1234")) for name in shipped_sets()}
     whole = v4.new_notebook()
     whole.cells = [cell for each in sets.values() for cell in each.cells]
     run(whole)
@@ -125,6 +125,6 @@ def test_a_set_gives_an_id_the_same_numbers_and_its_answers_grade(name, hand_ins
     outputs = [output for cell in hand_in.cells for output in cell.get("outputs", [])]
     assert [each for each in outputs if "ename" in each or each.get("name") == "stderr"] == []
     hand_in.cells.insert(0, v4.new_code_cell(set_up[0]))
-    perfect = graded(specimen(load_set(name), "AB1234"), "here")
+    perfect = graded(solved_copy(load_set(name), "AB1234"), "here")
     assert graded(hand_in, "there") == perfect
     assert perfect["status"] in ("ok", "awaits marking")

@@ -15,7 +15,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from coursekit.exercises.cells import OPEN, answer_number, code_of, with_student
+from coursekit.exercises.saved.cells import OPEN, answer_number, code_of, with_student
 from tests.grading.classroom import coursekit, read_grades
 from tests.jupyterlab import CURRENT, PATIENCE, READY, Lab, Server, jupyter_folders, wait_until
 

@@ -1,7 +1,7 @@
 import pytest
 from py_mini_racer import MiniRacer
 
-from coursekit.publish.practice.page import LOGIC, script
+from coursekit.teaching.publish.practice.page import LOGIC, script
 
 
 @pytest.fixture(scope="module")

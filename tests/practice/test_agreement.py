@@ -10,13 +10,13 @@ import pytest
 from nbformat import v4
 
 from coursekit.exercises import Choice, Label
-from coursekit.exercises.calculator import needs
-from coursekit.exercises.draw import VARIANTS
 from coursekit.exercises.marking import mark
-from coursekit.exercises.records import read_record
+from coursekit.exercises.questions.calculator import needs
+from coursekit.exercises.saved.draw import VARIANTS
+from coursekit.exercises.saved.records import read_record
 from coursekit.exercises.sets import load_set, shipped_sets
-from coursekit.publish.practice.page import Offered, set_data
-from coursekit.publish.practice.variants import open_variant
+from coursekit.teaching.publish.practice.page import Offered, set_data
+from coursekit.teaching.publish.practice.variants import open_variant
 
 CHECK = """(set, attempts) => attempts.map(([number, variant, typed]) => {
     const { variants } = set.questions.find((each) => each.number === number);

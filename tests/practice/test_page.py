@@ -16,14 +16,14 @@ from typer.testing import CliRunner
 
 from coursekit.cli import app
 from coursekit.exercises import Choice, Label
-from coursekit.exercises.closed import QUESTIONS
-from coursekit.exercises.handout import handout_files
+from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import load_set
-from coursekit.exercises.specimen import specimen
-from coursekit.grading.gradescope.results import results
-from coursekit.publish.assets import shared_assets
-from coursekit.publish.practice.page import practice_page
+from coursekit.teaching.homework.student_copy import student_files
+from coursekit.teaching.platforms.gradescope.results import results
+from coursekit.teaching.publish.assets import shared_assets
+from coursekit.teaching.publish.practice.page import practice_page
 from tests.exercises.helpers import documented_set
+from tests.exercises.solved_copy import solved_copy
 from tests.grading.sandboxed import needs_sandbox
 from tests.jupyterlab import PATIENCE
 from tests.lessons.course import ROOT
@@ -45,7 +45,7 @@ def write_course(course):
     (course / "exercises").mkdir()
     shutil.copy(ROOT / "exercises" / "02-softmax.ipynb", course / "exercises")
     votes = load_set(documented_set(course / "solutions"))
-    for name, content in handout_files(votes, closed=True).items():
+    for name, content in student_files(votes, closed=True).items():
         (course / "exercises" / name).write_bytes(content)
 
 
@@ -200,13 +200,13 @@ def test_two_students_share_a_device(built, student):
 
 
 def test_answers_are_added_to_a_notebook_that_was_begun(built, student, tmp_path):
-    begun = specimen(SOFTMAX, "ab123")
+    begun = solved_copy(SOFTMAX, "ab123")
     blank = nbformat.read(ROOT / "exercises" / "02-softmax.ipynb", 4)
     at = next(i for i, cell in enumerate(blank.cells) if "q1.check" in cell.source)
     begun.cells[at] = blank.cells[at]
     (tmp_path / "mine").mkdir()
     nbformat.write(begun, mine := tmp_path / "mine" / "begun.ipynb")
-    nbformat.write(specimen(SOFTMAX, "cd456"), theirs := tmp_path / "mine" / "theirs.ipynb")
+    nbformat.write(solved_copy(SOFTMAX, "cd456"), theirs := tmp_path / "mine" / "theirs.ipynb")
     nbformat.write(v4.new_notebook(), empty := tmp_path / "mine" / "empty.ipynb")
 
     student.start(built.site / "practice" / "02-softmax.html", "ab123")
@@ -283,7 +283,7 @@ def publish_votes(course, *edits, public=True):
         key.write_text(key.read_text("utf-8").replace(old, new), "utf-8")
     if public:
         (course / "solutions" / "public.txt").write_text("votes \r\n", "utf-8-sig")
-    handed_out = {f"exercises/{n}": c for n, c in handout_files(load_set(key), False).items()}
+    handed_out = {f"exercises/{n}": c for n, c in student_files(load_set(key), False).items()}
     write(course, handed_out)
     notebook = {"exercises/votes.ipynb": handed_out["exercises/votes.ipynb"]}
     files, remarks = practice_page(course, "votes", notebook)
@@ -323,7 +323,7 @@ def test_a_lecturers_open_set_gets_no_page_unasked(tmp_path):
 
 
 def test_a_closed_set_of_release_0_1_says_how_to_get_a_page(tmp_path):
-    notebook = handout_files(load_set(documented_set(tmp_path)), closed=True)["votes.ipynb"]
+    notebook = student_files(load_set(documented_set(tmp_path)), closed=True)["votes.ipynb"]
     old = (ROOT / "tests" / "exercises" / "release-0.1" / f"votes{QUESTIONS}").read_bytes()
     files = {"exercises/votes.ipynb": notebook, f"exercises/votes{QUESTIONS}": old}
     page, remarks = practice_page(tmp_path, "votes", files)
@@ -333,7 +333,7 @@ def test_a_closed_set_of_release_0_1_says_how_to_get_a_page(tmp_path):
 
 def test_nor_does_a_key_that_was_edited_in_a_clone(tmp_path, monkeypatch):
     write(tmp_path, {"solutions/02-softmax.key.py": SOFTMAX.key.read_bytes() + b"# Mine\n"})
-    monkeypatch.setattr("coursekit.publish.practice.page.shipped_course", lambda: tmp_path)
+    monkeypatch.setattr("coursekit.teaching.publish.practice.page.shipped_course", lambda: tmp_path)
     name = "exercises/02-softmax.ipynb"
     page, remarks = practice_page(tmp_path, "02-softmax", {name: (ROOT / name).read_bytes()})
     assert page == {}

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from scipy import special
 
-from coursekit.exercises.draw import VARIANTS, normal_id, variant_of
-from coursekit.publish.practice.formulas import OPERATIONS
+from coursekit.exercises.saved.draw import VARIANTS, normal_id, variant_of
+from coursekit.teaching.publish.practice.formulas import OPERATIONS
 
 READ = """((text, commas) => {
     try { return String(numberIn(text, commas)); } catch (fault) { return fault.readings; }

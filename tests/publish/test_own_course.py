@@ -7,10 +7,10 @@ import pytest
 
 from coursekit import CoursekitError
 from coursekit.course.files import read_notebook
-from coursekit.exercises.saved import read_saved
-from coursekit.publish.contents import own_contents
-from coursekit.publish.course import find_course
-from coursekit.publish.references import References
+from coursekit.exercises.saved.notebook import read_saved
+from coursekit.teaching.publish.contents import own_contents
+from coursekit.teaching.publish.course import find_course
+from coursekit.teaching.publish.references import References
 from tests.course.sites import fetch, publish_quickly, write_module, write_syllabus
 from tests.course.test_following import edit, sources, visible
 from tests.grading.classroom import Classroom, coursekit

@@ -5,13 +5,13 @@ import shutil
 
 import pytest
 
-from coursekit.exercises.handout import handout_files
-from coursekit.exercises.handout_folder import handout_folder, write_handouts
 from coursekit.exercises.sets import load_set
 from coursekit.folders import SITE_RECORD, Folder
-from coursekit.publish import build as building
-from coursekit.publish.course import find_course
-from coursekit.publish.site import Card
+from coursekit.teaching.homework.out_folder import out_folder, write_copies
+from coursekit.teaching.homework.student_copy import student_files
+from coursekit.teaching.publish import build as building
+from coursekit.teaching.publish.course import find_course
+from coursekit.teaching.publish.site import Card
 from tests.lessons.course import ROOT
 from tests.publish.checks import broken_links
 from tests.publish.courses import contents_of, text, write_lesson
@@ -92,12 +92,12 @@ def test_a_set_that_two_lessons_share_stays_until_neither_links_to_it(publish, t
 
 
 def test_a_linked_set_is_published_with_what_it_needs_but_not_its_key(publish, tmp_path):
-    blank = handout_files(load_set("02-softmax"), closed=False)["02-softmax.ipynb"]
+    blank = student_files(load_set("02-softmax"), closed=False)["02-softmax.ipynb"]
     sets = {
         "hw1": {"hw1.ipynb": blank, "hw1.questions.json": b"{}", "votes.csv": b"x"},
         "hw2": {"hw2.ipynb": blank, "hw2.key.py": b"secret", "right.csv": b"secret"},
     }
-    write_handouts(handout_folder(tmp_path / "exercises"), sets)
+    write_copies(out_folder(tmp_path / "exercises"), sets)
     shutil.copyfile(ROOT / "solutions" / "02-softmax.ipynb", tmp_path / "exercises" / "hw3.ipynb")
     links = " ".join(f"[Homework](../exercises/hw{n}.ipynb)" for n in (1, 2, 3))
     write_lesson(tmp_path, "02-b", text(f"# B\n\n{links}"))

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from coursekit.publish.wheel import missed_in_wheel, wheel
+from coursekit.teaching.publish.wheel import missed_in_wheel, wheel
 from tests.lessons.course import ROOT
 
 COURSE = ("notebooks", "exercises", "solutions")
@@ -48,7 +48,7 @@ def members(content):
 def made_from(folder, *published):
     """The wheel of the coursekit in a folder, and the remarks on a site that has these files."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in ("course.shipped", "publish.wheel"):
+        for module in ("course.shipped", "teaching.publish.wheel"):
             patch.setattr(f"coursekit.{module}.PACKAGE", folder / "coursekit")
         return wheel(), missed_in_wheel(published)
 

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from coursekit.errors import CoursekitError
-from coursekit.grading.roster.reader import read_roster
+from coursekit.teaching.grading.roster.reader import read_roster
 from tests.grading.roster.platforms import GERMAN, Canvas, Moodle, Person, read_csv, write_csv
 
 ANN, ZOE = PEOPLE = [Person("Ann", "Lee", "0012345"), Person("Zoé", "O'Neil", "ab123")]

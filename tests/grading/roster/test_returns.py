@@ -10,7 +10,7 @@ import pytest
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises.sets import load_set
-from coursekit.exercises.specimen import specimen
+from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import answer_cell, coursekit, read_grades, without_outputs
 from tests.grading.roster.module import ANN, BOB, CAT, CLASS, DAN, checked_at, decide, table
 from tests.grading.roster.platforms import (
@@ -200,7 +200,7 @@ def test_work_that_is_not_fully_marked_is_never_sent(module, room, layout):
     platform.hand_in(CAT, b"%PDF", "quiz.pdf")
     platform.hand_in(DAN, module.only(DAN.id, [1]))
     cut = platform.hand_in(DAN, b'{"cells": [', "rest.ipynb")
-    platform.hand_in(people[4], specimen(load_set("02-softmax"), "en505"))
+    platform.hand_in(people[4], solved_copy(load_set("02-softmax"), "en505"))
     edited = room.solved("fb606")
     answer_cell(edited, 1).outputs[0].metadata = {"coursekit": {"time": 1, "code": "another"}}
     platform.hand_in(people[5], edited)
@@ -364,7 +364,7 @@ def test_a_decision_that_is_not_clear_is_refused(module, room, decision, student
 
 
 def test_one_roster_takes_one_set(module, room):
-    room.hand_in("ann.ipynb", specimen(load_set("02-softmax"), ANN.id))
+    room.hand_in("ann.ipynb", solved_copy(load_set("02-softmax"), ANN.id))
     room.hand_in("bob.ipynb", room.solved(BOB.id))
     module.roster.write_text(LIST, "utf-8")
     with pytest.raises(CoursekitError, match="Grade each set by itself"):

@@ -1,0 +1,1 @@
+"""What a student meets in the notebook: the sheet, its questions, and their checks."""

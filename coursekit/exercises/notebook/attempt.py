@@ -1,0 +1,60 @@
+"""One student's attempt at a set: their questions, and how far they are known to have come."""
+
+from dataclasses import dataclass
+
+from coursekit.exercises.marking import Marked, mark
+from coursekit.exercises.notebook.kernel import KERNEL, RunCheck
+from coursekit.exercises.questions.problems import Problem
+from coursekit.exercises.questions.prompts import Prompt
+from coursekit.exercises.saved.records import Record, combined
+
+
+@dataclass(repr=False)
+class Attempt:
+    """A set with one student's numbers. It knows only the checks run since the kernel started."""
+
+    name: str
+    student: str
+    prompts: list[Prompt]
+    problems: list[Problem] | None  # None for a closed set.
+    data: str  # The digest of its key's data files.
+
+    @property
+    def out_of(self) -> int:
+        """The marks for the whole set."""
+        return sum(slot.marks for prompt in self.prompts for slot in prompt.slots)
+
+    @property
+    def superseded(self) -> bool:
+        """Whether the set has since been opened under another ID."""
+        return KERNEL.students[self.name] != self.student
+
+    @property
+    def records(self) -> dict[int, Record]:
+        """The answers that count, by question."""
+        found = {
+            number: [check.record for check in self._checks(number) if check.record]
+            for number in range(1, len(self.prompts) + 1)
+        }
+        return {number: combined(records) for number, records in found.items() if records}
+
+    @property
+    def marks(self) -> dict[int, Marked]:
+        """Those answers, marked. A closed set has none."""
+        if self.problems is None:
+            return {}
+        return {n: mark(n, self.problems[n - 1], record) for n, record in self.records.items()}
+
+    def unrun_parts(self, number: int) -> list[str]:
+        """The parts of a question whose answers, if any, were saved by an earlier kernel."""
+        run = {part for check in self._checks(number) for part in check.parts}
+        return [slot.name for slot in self.prompts[number - 1].slots if slot.name not in run]
+
+    def _checks(self, number: int) -> list[RunCheck]:
+        own = (self.name, self.student, self.prompts[number - 1].numbers)
+        return [
+            check
+            for check in KERNEL.checks
+            if check.question == number
+            and ((r := check.record) is None or (r.set_name, r.student, r.numbers) == own)
+        ]

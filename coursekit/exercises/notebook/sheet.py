@@ -1,0 +1,100 @@
+"""A set as a student meets it in the notebook."""
+
+from pathlib import Path
+
+from coursekit.errors import CoursekitError, listing
+from coursekit.exercises import feedback
+from coursekit.exercises.notebook.asked import CLOSED, NO_ID, Asked
+from coursekit.exercises.notebook.attempt import Attempt
+from coursekit.exercises.notebook.kernel import KERNEL, RUN_ALL
+from coursekit.exercises.panels import Message
+from coursekit.exercises.saved.closed_set import QUESTIONS, closed_prompts
+from coursekit.exercises.saved.draw import normal_id
+from coursekit.exercises.saved.records import Record
+from coursekit.exercises.sets import KEY, load_set
+from coursekit.page import Page, Table
+
+COMING_BACK = (
+    "You can stop at any point: your answers are saved with the notebook. Python itself forgets, "
+    f"so when you come back, or after a restart, first {RUN_ALL}."
+)
+
+
+def open_set(name: str, student: object = "") -> "Sheet":
+    """Open a set with one student's numbers: from this folder, or else from the course."""
+    student = normal_id(student)
+    closed, key = Path(name + QUESTIONS), Path(name + KEY)
+    if closed.is_file():
+        prompts, data = closed_prompts(closed, student)
+        problems = None
+    else:
+        try:
+            questions = load_set(key if key.is_file() else name)
+        except CoursekitError as error:
+            advice = "If a file came with this notebook, put it in the same folder."
+            raise CoursekitError(f"{error} {advice}") from None
+        problems = [questions.problem(q.number, student) for q in questions.questions]
+        prompts, data = [problem.prompt for problem in problems], questions.data_digest
+    sheet = Sheet(name, student, prompts, problems, data)
+    before = KERNEL.students.get(name, student)
+    KERNEL.students[name] = student
+    # After a restart, an answer cell that found no `q2` would fail, and lose its saved answer.
+    numbers = range(1, len(sheet.prompts) + 1)
+    KERNEL.attach({f"q{number}": Asked(sheet, number, shown=False) for number in numbers})
+
+    lines = [f"These are the numbers for ID `{student}`." if student else NO_ID]
+    if before != student:
+        lines.append("The ID has changed, and the numbers with it. Run every cell below again.")
+    lines.append(f"There are {len(sheet.prompts)} questions, worth {sheet.out_of} marks.")
+    page = feedback.note(*lines, *([] if sheet.problems else [CLOSED]), COMING_BACK)
+    Message(page, Record(name, student)).show()
+    return sheet
+
+
+class Sheet(Attempt):
+    """What `open_set` returns: it asks the questions, and shows the progress made."""
+
+    def ask(self, number: int) -> Asked:
+        """Show a question."""
+        if number not in range(1, len(self.prompts) + 1):
+            raise CoursekitError(f"The questions are numbered from 1 to {len(self.prompts)}.")
+        Message(feedback.prompt_page(number, self.prompts[number - 1])).show()
+        return Asked(self, number)
+
+    def progress(self) -> None:
+        """Show how far you have come. No check gives a total, as the next would outdate it."""
+        records, marks, rows = self.records, self.marks, []
+        for number, prompt in enumerate(self.prompts, start=1):
+            title = f"{number}. {prompt.title}"
+            if self.unrun_parts(number):
+                rows.append([title, "not run", "", ""])
+                continue
+            answers = records[number].answers.values() if number in records else ()
+            answered = f"{sum(answer is not None for answer in answers)} of {len(prompt.slots)}"
+            out_of = sum(slot.marks for slot in prompt.slots)
+            score, waiting = (each.score, each.waiting) if (each := marks.get(number)) else (0, 0)
+            earned = (
+                feedback.standing(score, out_of, waiting) if self.problems else f"– of {out_of}"
+            )
+            rows.append([title, answered, earned, "✓" * (score == out_of)])
+        Message(Page(Table(["Question", "Parts answered", "Marks", ""], rows))).show()
+        Message(feedback.note(self._standing(), "Save before you hand in.")).show()
+
+    def _standing(self) -> str:
+        """Progress in a line. It has a total only when no saved answer could add to it."""
+        numbers = range(1, len(self.prompts) + 1)
+        if unrun := [number for number in numbers if self.unrun_parts(number)]:
+            return (
+                f"Still to run since the kernel started: question{'s' * (len(unrun) > 1)} "
+                f"{listing(unrun)}. Answers saved there still count. For the total, {RUN_ALL}."
+            )
+        if self.problems:
+            marks = self.marks.values()
+            score, waiting = sum(each.score for each in marks), sum(each.waiting for each in marks)
+            if waiting:
+                return (
+                    f"Marks so far: {feedback.standing(score, self.out_of, waiting)} by a person."
+                )
+            return f"The set so far: {score} of {self.out_of} marks."
+        begun = sum(not record.blank for record in self.records.values())
+        return f"The set so far: answers recorded for {begun} of {len(self.prompts)} questions."

@@ -1,0 +1,110 @@
+"""A plot as a PNG, which is how it is saved and shown: a PNG can hold no script and no link."""
+
+import struct
+import warnings
+from base64 import b64decode, b64encode
+from dataclasses import dataclass
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coursekit.exercises.saved.answers import Json, Unusable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+LARGEST_PICTURE = 500_000  # bytes
+USUAL_PIXELS, MOST_PIXELS = 1400, 4000  # along a side
+PNG_START, PNG_END = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"IEND\xaeB`\x82"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A block of a page."""
+
+    png: bytes
+
+    def as_json(self) -> dict[str, str]:
+        return {"png": b64encode(self.png).decode("ascii")}
+
+    def html(self) -> str:
+        source = f"data:image/png;base64,{self.as_json()['png']}"
+        return f'<img alt="A plot" src="{source}" style="max-width:100%;background:white">'
+
+    def text(self) -> str:
+        return "[A plot]"
+
+
+def picture_of(plot: object) -> Picture:
+    """A matplotlib figure, or the figure that some axes or lines are in. Raises Unusable."""
+    if isinstance(plot, Picture):
+        return plot
+    figure, file = figure_of(plot), BytesIO()
+    if not any(ax.has_data() or ax.texts or ax.tables for ax in figure.axes):
+        raise Unusable(
+            "That figure is empty. Start with `fig, ax = plt.subplots()`, draw on `ax`, "
+            "and hand in `fig`."
+        )
+    dpi = min(100, USUAL_PIXELS / max(figure.get_size_inches()))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            figure.savefig(
+                file, format="png", dpi=dpi, bbox_inches="tight", metadata={"Software": None}
+            )
+    except (ValueError, RuntimeError, TypeError, OverflowError, MemoryError) as error:
+        raise Unusable(f"That figure cannot be drawn: {str(error).strip()[:200]}") from None
+    return _checked(file.getvalue())
+
+
+def picture_in(saved: Json) -> Picture:
+    """The picture in a saved answer, which anyone may have written. Raises Unusable."""
+    match saved:
+        case {"png": str(encoded)}:
+            try:
+                return _checked(b64decode(encoded))
+            except ValueError:
+                pass
+        case {"unusable": str(reason)}:
+            raise Unusable(reason)
+    raise Unusable("That is not a picture.")
+
+
+def figure_of(plot: object) -> "Figure":
+    """Whatever a plotting call returned, as the one figure that it drew in. Raises Unusable."""
+    from matplotlib.figure import Figure
+
+    figures = {each for each in _owners(plot) if isinstance(each, Figure)}
+    if len(figures) > 1:
+        raise Unusable("That is several figures. Draw them as panels of one: `plt.subplots(1, 2)`.")
+    if not figures:
+        raise Unusable(
+            f"That is a Python {type(plot).__name__}, not a plot. Hand in a matplotlib figure or "
+            "its axes, such as `ck.plot` returns."
+        )
+    return figures.pop()
+
+
+def _owners(plot: object) -> list[object]:
+    if isinstance(plot, np.ndarray):
+        plot = list(plot.flat) if plot.dtype == object else []
+    if isinstance(plot, list | tuple):
+        return [owner for each in plot for owner in _owners(each)]
+    # The second step leads from a subfigure to the whole.
+    return [getattr(getattr(plot, "figure", None), "figure", None)]
+
+
+def _checked(png: bytes) -> Picture:
+    if not (png.startswith(PNG_START) and png.endswith(PNG_END)):
+        raise Unusable("That is not a picture.")
+    if len(png) > LARGEST_PICTURE:
+        raise Unusable(
+            f"That plot takes {len(png) // 1000:,} kB, and the limit is {LARGEST_PICTURE // 1000}, "
+            "so it was not recorded. Make the figure smaller, or draw fewer points."
+        )
+    if max(struct.unpack(">II", png[16:24])) > MOST_PIXELS:
+        raise Unusable(
+            f"That plot is over {MOST_PIXELS:,} pixels across, so it was not recorded. "
+            "Is there a label far outside its axes?"
+        )
+    return Picture(png)

@@ -1,0 +1,1 @@
+"""A question, the problem that it sets one student, and the files that it comes with."""

@@ -1,0 +1,269 @@
+"""A question, and the problem that it sets one student."""
+
+import itertools
+import json
+import keyword
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from coursekit.errors import CoursekitError
+from coursekit.exercises.mistakes import Mistake
+from coursekit.exercises.parts.choice import Choice
+from coursekit.exercises.parts.part import Part
+from coursekit.exercises.questions.prompts import Prompt, as_block, digest
+from coursekit.exercises.saved.answers import as_saved
+from coursekit.exercises.saved.as_shown import FIGURE
+from coursekit.exercises.saved.draw import VARIANTS, Draw, Redraw
+
+MOST_DRAWS = 500
+FAIR_RIVALS, MOST_RIVALS = 20, 100  # Draws to look through, for the one that a student had.
+MARGIN = 3  # Tolerances between the right answer and a mistake, and between two mistakes.
+TAKEN = {"check", "hint", "solution", "letter", "marked"}  # What `q1.` already means.
+
+
+@dataclass(kw_only=True, eq=False)
+class Problem:
+    """One variant of a question: its numbers, its answers and its worked solution."""
+
+    given: Mapping[str, object] = field(default_factory=dict)
+    shown: Sequence[str | pd.DataFrame] = ()
+    parts: Sequence[Part]
+    hints: Sequence[str]
+    working: Sequence[str | pd.DataFrame]
+    title: str = field(init=False, default="")
+    start: int = field(init=False, default=0)  # The step of its variant's stream that it began at.
+
+    @cached_property
+    def answers(self) -> dict[str, object]:
+        """The right answer to each part."""
+        answers: dict[str, object] = {}
+        for part in self.parts:
+            answers[part.name] = part.worked(part.answer, answers)
+        return answers
+
+    @cached_property
+    def prompt(self) -> Prompt:
+        """The problem without its answers."""
+        given = {name: np.asarray(value).tolist() for name, value in self.given.items()}
+        slots = [part.slot(self.answers[part.name]) for part in self.parts]
+        return Prompt(self.title, [as_block(block) for block in self.shown], given, slots)
+
+    @property
+    def essence(self) -> list[object]:
+        """What a typed answer depends on. If this changes, one that was right may not be."""
+        given = {name: as_saved(value) for name, value in self.prompt.given.items()}
+        figures = sorted(FIGURE.findall(str(self.prompt.shown)))
+        letters = [self.answers[part.name] for part in self.parts if isinstance(part, Choice)]
+        return [given or figures, letters]
+
+    def mistaken(self) -> list[tuple[str, Mistake, object]]:
+        """Each known mistake, after the name of its part and before the answer that it gives."""
+        return [(part.name, *slip) for part in self.parts for slip in part.slips(self.answers)]
+
+    def nan_part(self) -> str | None:
+        """A part whose right answer is not a number, if there is one."""
+        answers = ((part, self.answers[part.name]) for part in self.parts)
+        return next((part.name for part, right in answers if not part.agrees(right, right)), None)
+
+    def flaw(self) -> str | None:
+        """Why these numbers would not tell the right answer and each mistake apart, if so."""
+        if name := self.nan_part():
+            return f"the answer to {name} is NaN"
+        for part in self.parts:
+            right = self.answers[part.name]
+            outcomes = [("the right answer", right)]
+            outcomes += [(f"“{slip.title}”", value) for slip, value in part.slips(self.answers)]
+            for (one, value), (other, rival) in itertools.combinations(outcomes, 2):
+                if part.agrees(rival, value, MARGIN):
+                    return f"in {part.name}, {other} gives the same as {one}"
+        return None
+
+
+class Kept(NamedTuple):
+    """The draws that a question was handed out with."""
+
+    ranges: str  # A digest of what the question draws from. Another means another question.
+    starts: tuple[int, ...]  # For each variant.
+    options: Mapping[str, int]  # How many each choice had, so that one more moves no right letter.
+    shown: str  # A digest of every variant's numbers and right letters, as they last went out.
+
+
+@dataclass
+class Question:
+    """A title, and a function that makes a problem out of a draw.
+
+    Each variant is a stream of draws. It sets the one that it was handed out with, or else the
+    first that has no flaw.
+    """
+
+    title: str
+    pose: Callable[[Draw], Problem]
+    number: int = 0
+    seed: str = ""  # Its set's name and its function's, so that its place in the set may change.
+    kept: Kept | None = None
+    _variants: dict[int, Problem] = field(init=False, default_factory=dict, repr=False)
+    _rivals: dict[int, list[Problem]] = field(init=False, default_factory=dict, repr=False)
+
+    @property
+    def marks(self) -> int:
+        """What the question is out of."""
+        return sum(part.marks for part in self.variant(0).parts)
+
+    def variant(self, variant: int) -> Problem:
+        """The problem for one variant."""
+        if variant not in self._variants:
+            with faults_of(f"Question {self.seed}"):
+                problem = self._as_handed_out(variant) or self._first_fair(variant)
+            self._refuse_bad_names(problem, like=self.variant(0) if variant else problem)
+            self._variants[variant] = problem
+        return self._variants[variant]
+
+    def rivals(self, variant: int) -> list[Problem]:
+        """The problems that a variant might have set under other tolerances and mistakes."""
+        if variant not in self._rivals:
+            found, fair = [], 0
+            # A fault in a draw that nobody may have had must not stop a class being marked.
+            with suppress(Exception):
+                for problem in itertools.islice(self._stream(variant), MOST_RIVALS):
+                    found.append(problem)
+                    fair += problem.flaw() is None
+                    if fair == FAIR_RIVALS:
+                        break
+            self._rivals[variant] = found
+        return self._rivals[variant]
+
+    def draws(self) -> Kept:
+        """Every variant's draw, to hand out. They must be fair, unless they are out already."""
+        self.variant(0)  # Reports a fault in the key with its line.
+        if self.kept and self._is_out:
+            return self.kept._replace(options=self._shuffled, shown=self.shown)
+        for problem in self._problems:
+            if flaw := problem.flaw():
+                raise CoursekitError(f"Question {self.seed}: {_unfair(flaw)}")
+        starts = tuple(problem.start for problem in self._problems)
+        return Kept(self._ranges(starts[0]), starts, self._shuffled, self.shown)
+
+    @cached_property
+    def shown(self) -> str:
+        """A digest of every variant's numbers and right letters."""
+        return digest(json.dumps([problem.essence for problem in self._problems]))
+
+    def relies_on_kept(self) -> bool:
+        """Whether it has been edited so that, left to itself, it would set other draws."""
+        problems = enumerate(self._problems)
+        redrawn = (p.flaw() or p.start != self._first_fair(v).start for v, p in problems)
+        return self.has_added_options() or any(redrawn)
+
+    def has_added_options(self) -> bool:
+        """Whether a choice has more options than were shuffled when it was handed out."""
+        return self._shuffled != _options_in(self._problems)
+
+    @cached_property
+    def _problems(self) -> list[Problem]:
+        return list(map(self.variant, range(VARIANTS)))
+
+    @property
+    def _shuffled(self) -> dict[str, int]:
+        """For each choice, how many of its options are shuffled."""
+        now, before = _options_in(self._problems), self.kept.options if self.kept else {}
+        return {name: min(count, before.get(name, count)) for name, count in now.items()}
+
+    @cached_property
+    def _is_out(self) -> bool:
+        return self.kept is not None and self.kept.ranges == self._ranges(self.kept.starts[0])
+
+    @cached_property
+    def _is_hopeless(self) -> bool:
+        return not self._is_out and self.variant(0).flaw() is not None
+
+    def _ranges(self, start: int) -> str:
+        self._posed(0, draw := Draw(f"{self.seed}/0", start))
+        return digest(repr(draw.ranges))
+
+    def _as_handed_out(self, variant: int) -> Problem | None:
+        if not (self.kept and self._is_out):
+            return None
+        return self._posed(variant, Draw(f"{self.seed}/{variant}", self.kept.starts[variant]))
+
+    def _first_fair(self, variant: int) -> Problem:
+        """Or the first of all: a tolerance widened for a regrade may leave none that is fair."""
+        usable, flaw = None, "`draw.require` was never satisfied"
+        for problem in self._stream(variant):
+            if (found := problem.flaw()) is None:
+                return problem
+            usable, flaw = usable or (None if problem.nan_part() else problem), found
+            if usable and variant and self._is_hopeless:
+                break
+        if usable is None:
+            raise CoursekitError(_unfair(flaw))
+        return usable
+
+    def _stream(self, variant: int) -> Iterator[Problem]:
+        draw = Draw(f"{self.seed}/{variant}")
+        return filter(None, (self._posed(variant, draw) for _ in range(MOST_DRAWS)))
+
+    def _posed(self, variant: int, draw: Draw) -> Problem | None:
+        start = draw.step
+        try:
+            problem = self.pose(draw)
+        except Redraw:
+            return None
+        problem.title, problem.start = self.title, start
+        for part in problem.parts:
+            if isinstance(part, Choice):
+                count = self.kept.options.get(part.name) if self.kept else None
+                part.shuffle(Draw(f"{self.seed}/{variant}/{part.name}"), count)
+        return problem
+
+    def _refuse_bad_names(self, problem: Problem, like: Problem) -> None:
+        names = [part.name for part in problem.parts]
+        if not names or len(set(names)) < len(names) or not all(map(_variable, names)):
+            fault = "needs parts with different names, each fit for a Python variable"
+        elif [(p.name, p.marks) for p in problem.parts] != [(p.name, p.marks) for p in like.parts]:
+            fault = "must have the same parts and marks for every student"
+        elif taken := TAKEN.intersection(problem.given):
+            fault = f"cannot call a given value {min(taken)!r}"
+        else:
+            return
+        raise CoursekitError(f"Question {self.seed} {fault}.")
+
+
+@contextmanager
+def faults_of(what: str) -> Iterator[None]:
+    """Report an error in a key as a refusal, with the key's line."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {at.lineno}" for at in frames if at.filename.endswith(".key.py")]
+        kind = "" if isinstance(error, CoursekitError) else f"{type(error).__name__}: "
+        raise CoursekitError(f"{what}{''.join(lines[-1:])}: {kind}{error}") from error
+
+
+def _options_in(problems: Sequence[Problem]) -> dict[str, int]:
+    """For each choice, the most options that any variant has."""
+    choices = [part for problem in problems for part in problem.parts if isinstance(part, Choice)]
+    return {part.name: len(part.options) for part in sorted(choices, key=lambda p: len(p.options))}
+
+
+def _unfair(flaw: str) -> str:
+    return (
+        f"No fair numbers were found in {MOST_DRAWS} draws: {flaw}. "
+        "Widen its ranges, or ask for more decimal places."
+    )
+
+
+def _variable(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
+
+
+def question(title: str) -> Callable[[Callable[[Draw], Problem]], Question]:
+    """Mark a function in a key as a question. Questions are numbered in the order written."""
+    return lambda pose: Question(title, pose)

@@ -1,0 +1,156 @@
+"""What a saved notebook says: whose it is, and their newest answers. No code is run."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from coursekit.exercises.questions.prompts import Prompt, digest
+from coursekit.exercises.saved.as_shown import Seen, seen_on_screen
+from coursekit.exercises.saved.cells import (
+    ASK,
+    OPEN,
+    STUDENT,
+    Cell,
+    answer_number,
+    blank_answer,
+    code_of,
+)
+from coursekit.exercises.saved.draw import normal_id
+from coursekit.exercises.saved.records import MIME, Record, combined, read_record
+from coursekit.exercises.sets import QuestionSet
+
+
+class SavedCheck(NamedTuple):
+    """A record, and what its place in the notebook says of it."""
+
+    record: Record
+    age: tuple[float, int]  # The time of the check, then its cell's execution count.
+    edited_since: bool
+
+
+class AnswerCell(NamedTuple):
+    """A cell that answers a question, or was made to."""
+
+    question: int
+    code: str
+    checked: bool  # Whether its output holds a record.
+
+
+@dataclass(frozen=True)
+class Saved:
+    """The work in one hand-in."""
+
+    set_name: str | None
+    student: str
+    records: dict[int, Record]  # For each question, under this student's ID alone.
+    other_ids: list[str]
+    edited_since: set[int]  # Questions whose cell was changed after its record was saved.
+    answer_cells: list[AnswerCell]
+    checked_at: float  # The time of the newest check.
+
+    def unrun(self, questions: QuestionSet) -> list[int]:
+        """The questions with work in their cell that the saved answers do not reflect."""
+        prompts = {q.number: q.variant(0).prompt for q in questions.questions}
+        unsaved = {
+            cell.question
+            for cell in self.answer_cells
+            if cell.question in prompts and self._unsaved(cell, prompts[cell.question])
+        }
+        return sorted(unsaved | self.edited_since & set(prompts))
+
+    def _unsaved(self, cell: AnswerCell, prompt: Prompt) -> bool:
+        code, record = _squeezed(cell.code), self.records.get(cell.question)
+        if record is None:
+            return code not in ("", _squeezed(blank_answer(cell.question, prompt)))
+        if cell.checked and not record.blank:
+            return False
+        return any(
+            record.answers.get(slot.name) is None and _squeezed(slot.blank) not in code
+            for slot in prompt.slots
+        )
+
+
+def read_saved(notebook: Mapping[str, object]) -> Saved:
+    """Read a notebook's JSON, however damaged. Cells may be missing, copied or in any order."""
+    cells = _dicts(notebook.get("cells"))
+    found = sorted((each for cell in cells for each in _records(cell)), key=lambda each: each.age)
+    opening = next((code for cell in cells if OPEN.search(code := code_of(cell))), "")
+    typed = STUDENT.search(opening)
+    quoted = (typed["text"] or typed["digits"] or "") if typed else ""
+    typed_id = normal_id(re.sub(r"""\\([\\"'])""", r"\1", quoted))
+
+    set_name = found[-1].record.set_name if found else _named_set(notebook, opening)
+    found = [each for each in found if each.record.set_name == set_name]
+    student = found[-1].record.student if found else typed_id
+    checks: dict[int, list[SavedCheck]] = {}
+    for each in found:
+        if each.record.question and each.record.student == student:
+            checks.setdefault(each.record.question, []).append(each)
+    others = {each.record.student for each in found if not each.record.blank}
+    records = {n: combined([each.record for each in own]) for n, own in checks.items()}
+    return Saved(
+        set_name,
+        student,
+        records={n: replace(r, seen=r.seen or _asked(cells, n)) for n, r in records.items()},
+        other_ids=sorted((others | {typed_id or student}) - {student}),
+        edited_since={number for number, own in checks.items() if _edited_since(own)},
+        answer_cells=[
+            AnswerCell(number, code_of(cell), checked=any(_records(cell)))
+            for cell in cells
+            if (number := answer_number(cell))
+        ],
+        checked_at=max((each.age[0] for each in found if each.record.question), default=0),
+    )
+
+
+def _asked(cells: list[Cell], number: int) -> Seen | None:
+    """What the output of a question's `ask` cell shows, if there is just one such."""
+    asks = [cell for cell in cells if ASK.findall(code_of(cell)) == [str(number)]]
+    shown = [output.get("data") for cell in asks for output in _dicts(cell.get("outputs"))]
+    texts = [data.get("text/plain") for data in _dicts(shown)]
+    printed = ["".join(map(str, text)) for text in texts if isinstance(text, str | list)]
+    found = list(filter(None, map(seen_on_screen, printed)))
+    return found[0] if len(found) == 1 else None
+
+
+def _edited_since(checks: list[SavedCheck]) -> bool:
+    """Whether a cell that counts was changed after it ran. One that is outdated does not matter."""
+    answered: set[str] = set()
+    for check in reversed(checks):
+        parts = {name for name, answer in check.record.answers.items() if answer is not None}
+        if check.edited_since and parts - answered:
+            return True
+        answered |= parts
+    return not answered and checks[-1].edited_since
+
+
+def _records(cell: Cell) -> Iterator[SavedCheck]:
+    count = cell.get("execution_count")
+    for output in _dicts(cell.get("outputs")):
+        data = output.get("data")
+        if not isinstance(data, dict) or not (record := read_record(data.get(MIME))):
+            continue
+        time, edited = 0.0, False
+        match output:
+            case {"metadata": {"coursekit": {"time": int(time) | float(time), "code": str(ran)}}}:
+                edited = ran not in ("", digest(code_of(cell)))
+        yield SavedCheck(record, (time, count if isinstance(count, int) else 0), edited)
+
+
+def _named_set(notebook: Mapping[str, object], opening: str) -> str | None:
+    if call := OPEN.search(opening):
+        return call["name"]
+    match notebook:
+        case {"metadata": {"coursekit": {"set": str(name)}}}:
+            return name
+    return None
+
+
+def _dicts(items: object) -> list[Cell]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def _squeezed(code: str) -> str:
+    """Without spaces, or the names of a function's arguments, which a key is free to reword."""
+    return re.sub(r"(def\w+)\([\w,]*\):", r"\1():", "".join(code.split()))

@@ -1,0 +1,1 @@
+"""The tools that a lecturer runs. Nothing that a student imports depends on them."""

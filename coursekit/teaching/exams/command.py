@@ -1,0 +1,97 @@
+"""`export --to paper`: from its options to an exam."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from coursekit.errors import CoursekitError
+from coursekit.exercises.questions.calculator import introduction
+from coursekit.teaching.exams.papers import Candidate
+from coursekit.teaching.exams.selection import Section, select
+from coursekit.teaching.grading.roster.reader import read_roster
+
+MOST_PAPERS = 2000
+LONGEST_LINE = 200
+USUAL_RUBRIC = ["Answer all the questions.", "You may use a calculator, but no notes."]
+
+
+@dataclass(frozen=True)
+class Options:
+    copies: int | None
+    roster: Path | None
+    encoding: str | None
+    title: str | None
+    sitting: str | None
+    time: str | None
+    rubric: list[str] | None
+    size: str | None
+    replace: bool
+
+
+def export_papers(names: Sequence[str], out: Path, options: Options) -> list[str]:
+    """Write the papers, and return what to tell the lecturer."""
+    try:
+        from coursekit.teaching.exams.build import build
+        from coursekit.teaching.exams.pages import Cover
+    except ModuleNotFoundError as missing:  # PackageNotFoundError is one too
+        raise CoursekitError(
+            f"Exam papers need the `publish` extra ({missing}). "
+            'In your clone of coursekit, run `pip install ".[publish]"`.'
+        ) from missing
+    candidates = _candidates(options.roster, options.encoding, options.copies or 0)
+    sections, remarks = select(names)
+    time = _line("--time", options.time)
+    cover = Cover(
+        title=_line("--title", options.title) or _title_of(sections),
+        sitting=_line("--sitting", options.sitting),
+        time=f"{time} minutes" if time.isdecimal() else time,
+        rubric=[line for each in options.rubric or USUAL_RUBRIC for line in _lines(each)],
+        size=options.size or "a4",
+    )
+    return [*remarks, *build(sections, candidates, cover, out, options.replace)]
+
+
+def _candidates(roster: Path | None, encoding: str | None, copies: int) -> list[Candidate]:
+    named = []
+    if roster:
+        named = [Candidate(each.id, each.name) for each in read_roster(roster, encoding).students]
+    if not named and not copies:
+        raise CoursekitError("Say who the papers are for: --copies N, --roster FILE, or both.")
+    if len(named) + copies > MOST_PAPERS:
+        raise CoursekitError(f"One exam can have {MOST_PAPERS:,} papers at most.")
+    seen: dict[str, Candidate] = {}
+    for candidate in named:
+        if (first := seen.setdefault(candidate.key, candidate)) is not candidate:
+            raise CoursekitError(
+                f"In {roster}, {first.id!r} and {candidate.id!r} count as one ID. Change one."
+            )
+    return [*named, *(Candidate(copy=number) for number in range(1, copies + 1))]
+
+
+def _line(option: str, text: str | None) -> str:
+    if len(line := " ".join((text or "").split())) > LONGEST_LINE:
+        raise CoursekitError(f"{option} can have {LONGEST_LINE} characters. Put more in --rubric.")
+    return line
+
+
+def _title_of(sections: Sequence[Section]) -> str:
+    """A single set's own title, less any "Exercises 2:" before it."""
+    heading = re.match(
+        r"# (?:(?:Exercises \w+|Revision): )?([^$\n]+)$", introduction(sections[0].source), re.M
+    )
+    is_single = len({section.source.name for section in sections}) == 1
+    return re.sub(r"[*`]", "", heading[1]).strip() if heading and is_single else "Examination"
+
+
+def _lines(rubric: str) -> list[str]:
+    """The instructions themselves, or the name of a text file that has one on each line."""
+    if rubric.lower().endswith((".txt", ".md")):
+        content = Path(rubric).read_bytes()
+        try:
+            rubric = content.decode(
+                "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+            )
+        except UnicodeError as error:
+            raise CoursekitError(f"Save {rubric} as UTF-8 text, and try again.") from error
+    return [re.sub(r"^[-*•] +", "", line.strip()) for line in rubric.splitlines() if line.strip()]

@@ -1,0 +1,183 @@
+"""The statistical tables that come with a paper, and what can be read from them.
+
+A normal table gives an area to within the rounding of z. A χ² table gives no area at all, only
+the two levels that a p-value lies between, so that is what a paper asks for.
+"""
+
+import inspect
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy.special import chdtri, ndtr, ndtri
+
+from coursekit.exercises.parts.part import Number, Part
+from coursekit.exercises.questions.problems import Problem
+
+Tails: TypeAlias = Literal["normal", "χ²", "either"]
+
+LEVELS = (0.9, 0.75, 0.5, 0.25, 0.1, 0.05, 0.025, 0.01, 0.005, 0.001, 0.0001)
+ROWS, MOST_DF = 30, 120  # The χ² table grows by so many rows, up to so many in all.
+
+P_VALUE = re.compile(r"\bp[- ]values?\b", re.IGNORECASE)
+P_NAME = re.compile(r"p_?values?")
+Z_TEST = re.compile(r"\b(?:Wald|(?:one|two)-(?:sided|tailed)|z)\b")
+NORMAL = re.compile(r"\bprobit\b|\bnormal (?:distribution|table|curve)|standard normal|Φ")
+TESTING = re.compile(r"\b(?:critical|significan\w+|reject)\b|% level", re.IGNORECASE)
+INTERVAL = re.compile(r"\b(?:Wald|confidence) interval|% interval")
+STATED_DF = re.compile(r"(\d+) (?:df\b|degrees of freedom)|\bdf = (\d+)")
+
+
+@dataclass(kw_only=True)
+class Bracketed(Number):
+    """A p-value, to be placed between two of the table's levels."""
+
+    is_normal: bool = False
+
+
+@dataclass(kw_only=True)
+class NormalArea(Number):
+    """A probability that is read from the normal table."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    note: str
+    rows: list[list[str]]  # The first is the header.
+
+
+def tolerance(part: Number, right: float) -> float:
+    """How far from the right value an answer may be."""
+    if part.digits:
+        return 6 * 10.0**-part.digits * abs(right)
+    return part.within or (2 * 10.0**-part.places if part.places else 0)
+
+
+def bracket(p: float) -> tuple[float, float]:
+    """The levels on either side of a p-value."""
+    low = max((level for level in LEVELS if level < p), default=0)
+    return low, min((level for level in LEVELS if level >= p), default=1)
+
+
+def for_tables(problem: Problem, tails: Tails) -> Problem:
+    """A problem that needs z or χ², with each such part as tables allow it to be answered."""
+    parts = [_tabled(part, problem.answers[part.name], tails) for part in problem.parts]
+    return replace(problem, parts=parts)
+
+
+def is_readable(problem: Problem) -> bool:
+    """Whether the χ² table settles each p-value, however its statistic was rounded."""
+    p_values = [problem.answers[part.name] for part in problem.parts if isinstance(part, Bracketed)]
+    clear = all(bracket(0.97 * p) == bracket(1.03 * p) for each in p_values for p in _each(each))
+    return clear and (not _needs_chi_squared(problem) or _most_df(problem) <= MOST_DF)
+
+
+def is_served(problem: Problem, tails: Tails) -> bool:
+    """Whether it is clear what a problem needs z or χ² for, and tables are enough for that."""
+    parts = for_tables(problem, tails).parts
+    ranges = {part.name for part in parts if isinstance(part, Bracketed)}
+    if any(isinstance(part, Number) and ranges.intersection(inputs(part)) for part in parts):
+        return False  # No number can be worked out from a range.
+    uses = (TESTING.search(part.asks) or INTERVAL.search(part.asks) for part in parts)
+    return any(isinstance(part, Bracketed | NormalArea) for part in parts) or any(uses)
+
+
+def inputs(part: Part) -> list[str]:
+    """The names of the earlier parts that a part is worked from."""
+    return list(inspect.signature(part.answer).parameters) if callable(part.answer) else []
+
+
+def tables_for(problems: Sequence[Problem]) -> Iterator[Table]:
+    """The tables that these problems need."""
+    parts = [part for problem in problems for part in problem.parts]
+    tests = list(filter(_needs_chi_squared, problems))
+    if tests or any(INTERVAL.search(part.asks) for part in parts):
+        yield _normal_points()
+    if tests:
+        yield from map(_chi_squared, range(1, max(map(_most_df, tests)) + 1, ROWS))
+    if any(isinstance(p, NormalArea) or (isinstance(p, Bracketed) and p.is_normal) for p in parts):
+        yield _normal_areas()
+
+
+def _tabled(part: Part, right: object, tails: Tails) -> Part:
+    if not (isinstance(part, Number) and part.places and all(0 <= p <= 1 for p in _each(right))):
+        return part
+    settings = {each.name: getattr(part, each.name) for each in fields(Number)}
+    if P_VALUE.search(part.asks) or P_NAME.fullmatch(part.name):
+        sounds_normal = bool(Z_TEST.search(part.asks)) and "χ" not in part.asks
+        is_normal = sounds_normal if tails == "either" else tails == "normal"
+        if part.digits or not is_normal:
+            return Bracketed(**settings, is_normal=is_normal)
+        density = max(np.exp(-(ndtri(p / 2) ** 2) / 2) for p in _each(right)) / np.sqrt(2 * np.pi)
+    elif NORMAL.search(part.asks):
+        density = 1 / np.sqrt(2 * np.pi)
+    else:
+        return part
+    # Two areas, each at a z rounded to 2 decimals and itself rounded to 4; then their sum rounded.
+    error = 2 * (0.005 * density + 0.00005) + 0.5 * 10.0**-part.places
+    within = max(error, *(tolerance(part, p) for p in _each(right)))
+    return replace(NormalArea(**settings), within=float(within), digits=None)
+
+
+def _needs_chi_squared(problem: Problem) -> bool:
+    return any(isinstance(part, Bracketed) or TESTING.search(part.asks) for part in problem.parts)
+
+
+def _most_df(problem: Problem) -> int:
+    """The most degrees of freedom that a problem states or asks for."""
+    asked = (problem.answers[part.name] for part in problem.parts if _asks_for_df(part))
+    words = [*problem.prompt.shown, *(part.asks for part in problem.parts)]
+    stated = (int(before or after) for before, after in STATED_DF.findall(str(words)))
+    return int(max([1, *stated, *(df for each in asked for df in _each(each))]))
+
+
+def _asks_for_df(part: Part) -> bool:
+    is_count = isinstance(part, Number) and not part.places
+    return is_count and (part.name == "df" or "degrees of freedom" in part.asks)
+
+
+def _each(values: object) -> list[float]:
+    return list(np.ravel(np.asarray(values, dtype=float)))
+
+
+@cache
+def _normal_points() -> Table:
+    levels = [0.2, 0.1, 0.05, 0.02, 0.01, 0.001]
+    return Table(
+        "Critical values of z",
+        "A standard normal variable lies beyond ±z with the probability in the top row.",
+        [
+            ["Two-sided level", *(f"{level:g}" for level in levels)],
+            ["z", *(f"{ndtri(1 - level / 2):.3f}" for level in levels)],
+        ],
+    )
+
+
+@cache
+def _chi_squared(first: int) -> Table:
+    rows = (
+        [str(df), *(f"{chdtri(df, level):.2f}" for level in LEVELS)]
+        for df in range(first, first + ROWS)
+    )
+    return Table(
+        "Critical values of χ²",
+        "A χ² variable exceeds each value with the probability in the top row.",
+        [["df", *(f"{level:g}" for level in LEVELS)], *rows],
+    )
+
+
+@cache
+def _normal_areas() -> Table:
+    rows = (
+        [f"{tenths / 10:.1f}", *(f"{ndtr(tenths / 10 + last / 100):.4f}" for last in range(10))]
+        for tenths in range(40)
+    )
+    return Table(
+        "The standard normal distribution, Φ(z) = P(Z ≤ z)",
+        "Round z to 2 decimals. Φ(−z) = 1 − Φ(z), and from z = 4 on, Φ(z) is 1.0000.",
+        [["z", *(f"0.0{last}" for last in range(10))], *rows],
+    )

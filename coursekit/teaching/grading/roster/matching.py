@@ -1,0 +1,183 @@
+"""Whose each file is. Where the evidence is thin or disagrees, that is a question, not a guess."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coursekit.teaching.grading.batch import SUBMISSION
+from coursekit.teaching.grading.roster.people import Directory, Student, id_key, words
+from coursekit.teaching.grading.roster.senders import Sender, senders
+
+
+@dataclass(eq=False)
+class Claim:
+    """A file, the ID typed in it, and its student. With a `doubt`, that is only the likeliest."""
+
+    file: str
+    typed: str
+    content: object  # Whatever would differ in another file of the same name.
+    sender: Sender | None = None
+    student: Student | None = None
+    doubt: str = ""
+    other_id: bool = False  # The doubt is that the typed ID is someone else's.
+    named: bool = False  # The file's name alone says who it is.
+    counted: bool = False  # The lecturer has said that it counts.
+    moved: bool = False  # They have given it to someone who is not known to be its sender.
+
+    @property
+    def origin(self) -> str:
+        """The same for files that are known to have come together."""
+        if self.sender:
+            return self.sender.number
+        return found[0] if (found := SUBMISSION.match(self.file)) else self.file
+
+    def give_to(self, student: Student) -> None:
+        """As the lecturer has decided."""
+        if self.sender and not self.sender.is_anonymous:
+            is_theirs = (
+                student == self.student if self.named else _could_be(self.sender.name, student)
+            )
+            self.moved = not is_theirs or student.number not in ("", self.sender.number)
+        self.student, self.doubt, self.counted = student, "", True
+
+
+def identify(claims: Sequence[Claim], students: Sequence[Student], platform: str = "") -> None:
+    """Give each claim its student, or its doubt. `platform` is where the roster came from."""
+    directory = Directory(students)
+    if platform and any(senders(claim.file, platform) for claim in claims):
+        numbered = {student.number: student for student in students}
+        for claim in claims:
+            _by_number(claim, platform, numbered, directory)
+        _doubt_shared_ids(claims, directory)
+    else:
+        for claim in claims:
+            _by_name_and_id(claim, directory)
+        _doubt_rivals(claims)
+
+
+def _by_number(
+    claim: Claim, platform: str, numbered: dict[str, Student], directory: Directory
+) -> None:
+    """The platform knows who sent a file. The typed ID only confirms or disputes it."""
+    readings, typed = senders(claim.file, platform), directory.answering_to(claim.typed)
+    if not readings:
+        claim.student = _only(typed)
+        claim.doubt = f"Its name is not one that {platform} gives, so it is not known who sent it."
+        return
+    claim.sender = first = readings[0]
+    if first.is_anonymous:
+        claim.student = Student(first.number, number=first.number)
+        return
+    listed = numbered.get(first.number)
+    fits = [each for each in readings if numbered.get(each.number) in directory.called(each.name)]
+    if listed and first not in fits and (listed in typed or _could_be(first.name, listed)):
+        fits.append(first)
+    if len(fits) == 1:
+        claim.sender, claim.student, claim.named = fits[0], numbered[fits[0].number], True
+        _doubt_other_id(claim, typed)
+    elif fits:
+        claim.doubt = f"Its name fits {_either({numbered[each.number] for each in fits})}."
+    elif listed:
+        claim.student = listed
+        claim.doubt = f"It has the number of {listed}, but the name {first.name!r}."
+    else:
+        claim.doubt = f"Its sender, {first.name!r} (number {first.number}), is not on the roster."
+
+
+def _by_name_and_id(claim: Claim, directory: Directory) -> None:
+    """The roster has no numbers to match, so the typed ID decides, unless the name disputes it."""
+    typed = directory.answering_to(claim.typed)
+    # Short numbers are a date or a week, in a name of the student's own.
+    readings = [
+        each for each in senders(claim.file) if each.platform == "Moodle" or each.number[2:]
+    ]
+    known = [each for each in readings if directory.called(each.name)]
+    claim.sender = sender = next(iter(known or readings), None)
+    named = directory.called(sender.name) if sender else _mentioned(claim.file, directory)
+    claim.student = _only(named & typed) or _only(named or typed)
+    claim.named = len(named) == 1
+    if claim.student is None and (named or typed):
+        claim.doubt = f"It could be from {_either(named or typed)}."
+    elif claim.student is None:
+        claim.doubt = "Neither its name nor a typed ID is on the roster."
+    elif len({tuple(sorted(words(each.name or each.id))) for each in named}) > 1:
+        claim.doubt = f"Its name fits {_either(named)}."
+    elif not typed and not sender:
+        claim.doubt = "Only its name says whose it is. No ID on the roster was typed in it."
+    elif sender and not named and not _could_be(sender.name, claim.student):
+        claim.doubt = f"It has the ID of {claim.student}, but was sent by {sender.name!r}."
+    else:
+        _doubt_other_id(claim, typed)
+
+
+def _mentioned(path: str, directory: Directory) -> set[Student]:
+    """Those whose ID or name is in the outermost folder or file that has any."""
+    for part in path.split("/"):
+        pieces = words(part.removesuffix(".ipynb"))
+        # A short number is more often a week or a copy than an ID.
+        ids = {each for each in (*pieces, *re.split(r"[\s_()]", part)) if len(id_key(each)) > 2}
+        runs = {"".join(pieces[n : n + size]) for n in range(len(pieces)) for size in (1, 2, 3, 4)}
+        if found := set().union(*map(directory.with_id, ids)) or set().union(
+            *map(directory.called, runs)
+        ):
+            return found
+    return set()
+
+
+def _could_be(name: str, student: Student) -> bool:
+    """Whether one name is within the other, as with a middle name, or there is none to compare."""
+    theirs, given = words(student.name), words(name)
+    # Under anonymous marking, Moodle calls everyone Participant, in the site's language.
+    is_hidden = "".join(given) == student.title
+    return is_hidden or all(word in "".join(given) for word in theirs) or {*given} <= {*theirs}
+
+
+def _doubt_other_id(claim: Claim, typed: set[Student]) -> None:
+    if typed and claim.student not in typed:
+        claim.doubt, claim.other_id = f"The ID typed in it belongs to {_either(typed)}.", True
+
+
+def _doubt_shared_ids(claims: Sequence[Claim], directory: Directory) -> None:
+    """The roster may not have the IDs that were typed, but two people can't both own one."""
+    users = defaultdict(set)
+    for claim in claims:
+        if claim.student and claim.sender and id_key(claim.typed):
+            users[id_key(claim.typed)].add(claim.student)
+    for claim in claims:
+        sharing = users.get(id_key(claim.typed), set())
+        is_own = claim.student in directory.answering_to(claim.typed)
+        if len(sharing) > 1 and not claim.doubt and not is_own:
+            claim.doubt = f"The same ID was typed by {_either(sharing, 'and')}."
+            claim.other_id = True
+
+
+def _doubt_rivals(claims: Sequence[Claim]) -> None:
+    """Files that came apart, and share only a typed ID, may be two people's."""
+    origins, owners = defaultdict(set), defaultdict(set)
+    accounts: dict[Student, set[str]] = defaultdict(set)
+    for claim in claims:
+        if claim.student and not claim.doubt:
+            origins[claim.student].add(claim.origin)
+            owners[claim.origin].add(claim.student)
+            accounts[claim.student] |= {claim.origin} if claim.sender else set()
+    for claim in claims:
+        if claim.doubt and not claim.typed and (owner := _only(owners[claim.origin])):
+            claim.student, claim.doubt = owner, ""  # It came with their notebook.
+        if claim.doubt or not claim.student:
+            continue
+        if len(owners[claim.origin]) > 1 and claim.sender:
+            claim.doubt = f"Its sender has work under {_either(owners[claim.origin], 'and')}."
+        elif len(accounts[claim.student]) > 1:
+            claim.doubt = "Two senders on the platform have this name or ID."
+        elif len(origins[claim.student]) > 1 and not claim.named:
+            claim.doubt = "Another file has the same ID, and may be from someone else."
+
+
+def _only(students: set[Student]) -> Student | None:
+    return next(iter(students)) if len(students) == 1 else None
+
+
+def _either(students: set[Student], joint: str = "or") -> str:
+    names = sorted(map(str, students))
+    return f" {joint} ".join(names if len(names) < 5 else [*names[:3], f"{len(names) - 3} others"])

@@ -1,0 +1,1 @@
+"""Checking a set, and making its students' copy."""

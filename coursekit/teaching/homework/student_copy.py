@@ -1,0 +1,188 @@
+"""The students' copy of a set, made from its solved notebook."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbformat import NotebookNode, v4
+
+from coursekit.course.files import read_notebook
+from coursekit.course.kernel import KERNELSPEC
+from coursekit.errors import CoursekitError
+from coursekit.exercises.parts.by_hand import Plot
+from coursekit.exercises.questions.data_files import working_in
+from coursekit.exercises.questions.problems import Question
+from coursekit.exercises.questions.prompts import digest
+from coursekit.exercises.questions.solved_notebook import opening_words, sort_cells
+from coursekit.exercises.saved import cells
+from coursekit.exercises.saved.closed_set import QUESTIONS, closed_questions
+from coursekit.exercises.saved.draws_file import (
+    altered,
+    blurred,
+    draws_file,
+    draws_of,
+    draws_path,
+    read_draws,
+)
+from coursekit.exercises.sets import QuestionSet, load_set, shipped_sets
+from coursekit.folders.transaction import transaction
+
+
+def blank_notebook(questions: QuestionSet) -> NotebookNode:
+    """The notebook that students fill in. It has no outputs."""
+    kept = list(_kept(questions, read_notebook(questions.notebook).cells))
+    for position, cell in enumerate(kept):
+        cell.id = f"cell-{position}"
+    metadata = {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
+    notebook: NotebookNode = v4.new_notebook(cells=kept, metadata=metadata)
+    notebook.metadata["coursekit"] = {"set": questions.name, "blank": _fingerprint(notebook)}
+    return notebook
+
+
+def student_files(
+    questions: QuestionSet, closed: bool, data: Mapping[str, bytes] | None = None
+) -> dict[str, bytes]:
+    """The files that students need, by name, with any `data` that the set does not name."""
+    notebook = (nbformat.writes(blank_notebook(questions)) + "\n").encode("utf-8")
+    files, prompts = dict(data or {}), ""
+    if not is_shipped(questions):
+        draws_of(questions.questions)  # Refuses a question that has no fair numbers.
+        for part in (part for each in questions.questions for part in each.variant(0).parts):
+            if isinstance(part, Plot):
+                _ = part.picture  # A fault in a model plot should not wait for the day of grading.
+    if closed:
+        prompts = closed_questions(questions)
+        files[questions.name + QUESTIONS] = prompts.encode("utf-8")
+    elif not is_shipped(questions):
+        prompts = closed_questions(questions)  # Draws every variant, so no student meets a fault.
+        files = key_files(questions, files)
+    named = {name: path.read_bytes() for name, path in questions.students_data(prompts).items()}
+    return {questions.notebook.name: notebook} | named | files
+
+
+def key_files(questions: QuestionSet, data: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The key and its data, once they have been seen to work in a folder of their own."""
+    files = {name: path.read_bytes() for name, path in questions.key_data.items()}
+    files |= {**data, questions.key.name: questions.key.read_bytes()}
+    if any(question.relies_on_kept() for question in questions.questions):
+        files[draws_path(questions.key).name] = draws_file(draws_of(questions.questions))
+    with TemporaryDirectory() as folder, working_in(Path(folder)):
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)
+        try:
+            closed_questions(load_set(Path(questions.key.name)))
+        except CoursekitError as error:
+            raise CoursekitError(
+                f"The key would not work away from its folder ({error}). Keep each file that it "
+                "reads beside it, and name that in one string or give it with --data."
+            ) from error
+    return files
+
+
+def after_handing_out(questions: QuestionSet) -> list[str]:
+    """Keep a set's numbers as they have just gone out. Returns remarks for its author."""
+    key, asked = questions.key, questions.questions
+    kept = keep_draws(key, asked)
+    if is_shipped(questions):
+        return left_out(questions)
+    return [*left_out(questions), kept, *altered(asked), *blurred(key, asked)]
+
+
+def keep_draws(key: Path, questions: Sequence[Question]) -> str:
+    """Note the draws beside their key. Returns a remark for its author."""
+    path = draws_path(key)
+    before = read_draws(key, path.read_bytes() if path.is_file() else b"")
+    remark = f"{path} records the students' numbers. Keep it beside the key."
+    if (draws := before | draws_of(questions)) == before:
+        return remark
+    try:
+        with transaction(path.parent, {path.name: draws_file(draws)}):
+            return remark
+    except OSError as error:
+        return f"Editing the key may change the numbers: cannot write {path} ({error.strerror})."
+
+
+def left_out(questions: QuestionSet) -> list[str]:
+    """A remark on each Markdown cell that students don't get, and that might be meant for them."""
+    return [
+        f"Left out of {questions.notebook.name}, as part of a worked answer: {opening_words(cell)}"
+        for cell in sort_cells(questions.solved_cells).left_out
+    ]
+
+
+def is_shipped(questions: QuestionSet) -> bool:
+    """Whether every installation has this very key."""
+    key = questions.key.read_bytes()
+    return questions.name in shipped_sets() and key == load_set(questions.name).key.read_bytes()
+
+
+def _kept(questions: QuestionSet, solved: list[NotebookNode]) -> Iterator[NotebookNode]:
+    _refuse_mismatch(questions, [cells.code_of(cell) for cell in solved])
+    found = sort_cells(solved)
+    if found.doubts:
+        raise CoursekitError(
+            f"In {questions.notebook.name}: {' '.join(found.doubts)} Move what is out of place, or "
+            "tag its cell `question` to hand it out as it is, or `solution` to leave it out."
+        )
+    for role, cell, number in found.kept:
+        code = cells.code_of(cell)
+        if role == "answer":
+            prompt = questions.questions[number - 1].variant(0).prompt
+            answer = _code(cells.blank_answer(number, prompt), role)
+            answer.metadata.tags.append("raises-exception")  # Run All carries on past its error.
+            answer.metadata["coursekit"] = {"question": number}
+            yield answer
+        elif role == "progress":
+            yield from (v4.new_markdown_cell("## Your progress"), _code(code, role))
+        elif role == "ask":
+            yield _code(code, role)
+        elif cells.OPEN.search(code):
+            yield _code(cells.with_student(code, ""), "open")
+        else:
+            yield _bare(nbformat.from_dict(cell))
+
+
+def _refuse_mismatch(questions: QuestionSet, codes: list[str]) -> None:
+    asks = [i for i, code in enumerate(codes) if cells.ASK.search(code)]
+    asked = [int(number) for i in asks for number in cells.ASK.findall(codes[i])]
+    before = "\n".join(codes[: asks[0]]) if asks else ""
+    opened = cells.OPEN.search(before)
+    if asked != [question.number for question in questions.questions] or len(asks) < len(asked):
+        count = len(questions.questions)
+        need = f"a cell like `q1 = sheet.ask(1)` for each of the key's {count} questions, in order"
+    elif not (opened and opened["name"] == questions.name and cells.STUDENT.search(before)):
+        need = f'`sheet = open_set("{questions.name}", student="…")` before its first question'
+    elif any(cells.CHECK.search(codes[i]) for i in asks):
+        need = "each solution in a cell of its own, after the cell that asks the question"
+    else:
+        return
+    raise CoursekitError(f"{questions.notebook.name} needs {need}.")
+
+
+def _bare(cell: NotebookNode) -> NotebookNode:
+    """A cell without its outputs and metadata."""
+    if cell.cell_type == "code":
+        return _code(cell.source, "setup")
+    bare: NotebookNode = v4.new_markdown_cell(cell.source)
+    if cell.get("attachments"):
+        bare.attachments = cell.attachments
+    return bare
+
+
+def _code(source: str, tag: str) -> NotebookNode:
+    cell: NotebookNode = v4.new_code_cell(source, metadata={"tags": [tag]})
+    return cell
+
+
+def holds_work(path: Path) -> bool:
+    """Whether a notebook is anything but a blank copy that an earlier run wrote."""
+    notebook = read_notebook(path)
+    as_written: object = notebook.metadata.get("coursekit", {}).get("blank")
+    return as_written != _fingerprint(notebook)
+
+
+def _fingerprint(notebook: NotebookNode) -> str:
+    return digest(json.dumps([[cell.source, cell.get("outputs")] for cell in notebook.cells]))

@@ -1,0 +1,1 @@
+"""The learning platforms and other graders that marks and questions go to."""

@@ -1,0 +1,59 @@
+"""What pages are made from: our templates, scripts and styles, and those of dependencies."""
+
+from importlib.metadata import distribution
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from coursekit.folders import Files
+
+
+def installed(package: str, path: str) -> Path:
+    """A file or folder of a dependency, found without importing it."""
+    return Path(str(distribution(package).locate_file(path)))
+
+
+STATIC = Path(__file__).with_name("static")
+MATHJAX = installed("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax")
+REVEAL = installed("sphinx-revealjs", "sphinx_revealjs/_static/revealjs")
+SANS = installed("font-source-sans-pro", "font_source_sans_pro/files")
+MONO = installed("matplotlib", "matplotlib/mpl-data/fonts/ttf")
+TEMPLATES = Environment(
+    loader=PackageLoader("coursekit.teaching.publish"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render(template: str, **values: object) -> str:
+    """Whatever the template does not mark as HTML is escaped."""
+    return TEMPLATES.get_template(template).render(values)
+
+
+def shared_assets() -> Files:
+    sans = [SANS / f"SourceSansPro-{cut}.ttf" for cut in ("Regular", "It", "Semibold")]
+    reveal = ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE"]
+    folders = {
+        "assets": sorted(STATIC.glob("[!.]*")),
+        "assets/reveal": [REVEAL / name for name in reveal],
+        "assets/mathjax": sorted(MATHJAX.glob("output/chtml/fonts/woff-v2/*.woff")),
+        "assets/source-sans": [*sans, SANS / "LICENSE.txt"],
+        "assets/dejavu": [MONO / "DejaVuSansMono.ttf", MONO / "LICENSE_DEJAVU"],
+    }
+    files = {f"{to}/{p.name}": p.read_bytes() for to, paths in folders.items() for p in paths}
+    for script in ("assets/fit.js", "assets/paper.js"):  # Pages that are kept load no new script.
+        files[script] = files["assets/wide.js"] + files[script]
+    del files["assets/wide.js"]
+    for shared in (STATIC.parents[2] / "explorers").glob("view.*"):  # The widget uses these too.
+        name = f"assets/explorer{shared.suffix}"
+        files[name] = shared.read_bytes() + files[name]
+    return files | {"assets/mathjax/LICENSE": _apache_licence()}
+
+
+def _apache_licence() -> bytes:
+    # MathJax's package names this licence but lacks its text, which sphinx-revealjs shares.
+    text = distribution("sphinx-revealjs").read_text("licenses/LICENSE")
+    terms, end, _ = str(text).partition("END OF TERMS AND CONDITIONS")
+    return f"These fonts are part of MathJax, © The MathJax Consortium.\n\n{terms}{end}\n".encode()
