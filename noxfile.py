@@ -1,6 +1,5 @@
 """The tests on each supported Python and at both ends of the dependencies: `python run.py nox`."""
 
-import json
 import re
 import sys
 from collections import defaultdict
@@ -77,17 +76,13 @@ def notebook(session: nox.Session) -> None:
 
 
 @nox.session(python=False, default=False)
-def release(session: nox.Session) -> None:
-    """List the course's files in git as public: the wheel on every site may then carry them."""
-    from coursekit.folders.record import digest
-    from coursekit.teaching.publish.wheel import RELEASED, is_code
+def public(session: nox.Session) -> None:
+    """Make your changes to some of the course's own sets public: `-- 02-softmax 11-separation`."""
+    from coursekit.course.public import declare_public
 
-    places = ("coursekit", "notebooks", "exercises", "solutions", "docs/data.md")
-    tracked = session.run("git", "ls-files", "-z", *places, silent=True, external=True)
-    listed = Path("coursekit", RELEASED)
-    paths = [path for path in map(Path, str(tracked).split("\0")[:-1]) if path != listed]
-    digests = {path.as_posix(): digest(path.read_bytes()) for path in paths if not is_code(path)}
-    listed.write_text(json.dumps(digests, indent=1) + "\n", encoding="utf-8", newline="\n")
+    if not session.posargs:
+        session.error("Name the sets whose answers every student may have.")
+    declare_public(Path(name).name.partition(".")[0] for name in session.posargs)
 
 
 @nox.session(python=False)

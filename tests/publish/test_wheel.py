@@ -7,10 +7,13 @@ from base64 import urlsafe_b64decode
 from email import message_from_bytes
 from importlib.metadata import requires
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
+from coursekit import CoursekitError
+from coursekit.course.public import declare_public
 from coursekit.teaching.publish.wheel import missed_in_wheel, wheel
 from tests.lessons.course import ROOT
 
@@ -34,9 +37,6 @@ ADDED = [
 CHANGED = [
     "solutions/02-softmax.key.py",
     "solutions/03-maximum-likelihood.ipynb",
-    "solutions/04-reading-a-fit.draws.json",
-    "notebooks/01-odds-and-logits.ipynb",
-    "exercises/01-odds-and-logits.ipynb",
 ]
 
 
@@ -75,7 +75,7 @@ def test_it_holds_the_whole_library_and_the_whole_course(made, clone):
         if path.is_file()
     } | {"coursekit/data/data.md": (clone / "docs/data.md").read_bytes()}
     held = {name: file for name, file in members(made).items() if ".dist-info/" not in name}
-    advice = "If these may be public, add them to git and run `python run.py nox -s release`."
+    advice = "If these may be public, see coursekit/course/public.toml."
     assert sorted(whole.keys() - held.keys()) == [], advice
     assert held == whole
 
@@ -98,8 +98,8 @@ def test_an_installed_coursekit_makes_the_same_bytes(made, tmp_path):
 
 
 @pytest.mark.parametrize("installed", [False, True])
-def test_nothing_that_a_lecturer_added_or_changed_gets_in(made, clone, installed):
-    for name in (*ADDED, *CHANGED, "coursekit/data/iris.csv"):
+def test_nothing_that_a_lecturer_added_and_no_changed_answer_gets_in(made, clone, installed):
+    for name in (*ADDED, *CHANGED):
         (clone / name).parent.mkdir(parents=True, exist_ok=True)
         with (clone / name).open("ab") as file:
             file.write(b"# platypus")
@@ -113,7 +113,30 @@ def test_nothing_that_a_lecturer_added_or_changed_gets_in(made, clone, installed
 
     files = members(content)
     assert [name for name, file in files.items() if b"platypus" in file] == []
-    lost = {f"coursekit/_course/{name}" for name in (*CHANGED, "solutions/04-reading-a-fit.key.py")}
-    assert files.keys() == members(made).keys() - lost - {"coursekit/data/iris.csv"}
-    assert ": '02-softmax.key.py', '04-reading-a-fit.key.py' and 'homework.key.py'. Give" in keys
-    assert ": 'iris.csv' and 'patients.csv'. To offer" in data
+    lost = members(made).keys() - files.keys()
+    assert {Path(name).name.partition(".")[0] for name in lost} == set(sets[:2])
+    assert files.keys() < members(made).keys()
+    assert ": '02-softmax.key.py', '03-maximum-likelihood.key.py' and 'homework.key.py'." in keys
+    assert ": 'patients.csv'. To offer" in data
+
+
+def test_an_edited_lesson_and_a_set_that_was_run_again_stay_in(made, clone):
+    lesson, solved = clone / "notebooks/02-softmax.ipynb", clone / "solutions/02-softmax.ipynb"
+    lesson.write_bytes(lesson.read_bytes().replace(b" the ", b" platypus ", 1))
+    solved.write_bytes(
+        solved.read_bytes().replace(b'_count": 1', b'_count": 9')
+    )
+    files = members(made_from(clone)[0])
+    assert files.keys() == members(made).keys()
+    assert b"platypus" in files["coursekit/_course/notebooks/02-softmax.ipynb"]
+
+
+def test_only_a_set_that_is_named_and_is_the_courses_own_can_be_declared(clone, monkeypatch):
+    monkeypatch.setattr("coursekit.course.shipped.PACKAGE", clone / "coursekit")
+    for name in ("02-softmax", "11-separation", "exam"):
+        (clone / f"solutions/{name}.key.py").write_text("# platypus")
+    with pytest.raises(CoursekitError, match="has no set 'exam'"):
+        declare_public(["11-separation", "exam"])
+    declare_public(["02-softmax"])
+    carried = [name for name, file in members(made_from(clone)[0]).items() if b"platypus" in file]
+    assert carried == ["coursekit/_course/solutions/02-softmax.key.py"]

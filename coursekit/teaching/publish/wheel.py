@@ -1,28 +1,22 @@
 """coursekit as a wheel, for students to install. It is on no index, so the site carries it.
 
-A clone, and whatever was installed from one, may also hold a lecturer's own keys and data. So
-only the library's code goes in as it is. Any other file must be the release's, byte for byte.
+It holds the library's code, and the files that are declared public. Nothing else gets in.
 """
 
 import hashlib
-import json
 from base64 import urlsafe_b64encode
 from collections.abc import Collection, Iterator
 from importlib.metadata import distribution, version
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from coursekit.course.shipped import PACKAGE, shipped_course
+from coursekit.course.public import installed_as, public_files, shipped_file
+from coursekit.course.shipped import PACKAGE
 from coursekit.errors import listing
 from coursekit.exercises.saved.closed_set import QUESTIONS
-from coursekit.exercises.saved.draws_file import draws_path
 from coursekit.exercises.sets import KEY, shipped_sets
-from coursekit.folders import Files
-from coursekit.folders.record import digest
 
-# The digest of each file of the release that is not code, by its path in a clone.
-RELEASED = "teaching/publish/released.json"
 TAG = "py3-none-any"
 WHEEL = f"Wheel-Version: 1.0\nGenerator: coursekit\nRoot-Is-Purelib: true\nTag: {TAG}\n"
 
@@ -33,8 +27,8 @@ def wheel_name() -> str:
 
 def wheel() -> bytes:
     """The same bytes each time, from a clone or from an installed coursekit."""
-    files = {_in_wheel(name): content for name, content in _unchanged().items()}
-    for path in (*filter(is_code, PACKAGE.rglob("*")), PACKAGE / RELEASED):
+    files = {installed_as(name): shipped_file(name).read_bytes() for name in public_files()}
+    for path in filter(is_code, PACKAGE.rglob("*")):
         files[path.relative_to(PACKAGE.parent).as_posix()] = path.read_bytes()
     about = f"coursekit-{version('coursekit')}.dist-info"
     files = dict(sorted(files.items())) | {f"{about}/{name}": text for name, text in _about()}
@@ -52,7 +46,7 @@ def wheel() -> bytes:
 
 def missed_in_wheel(published: Collection[str]) -> list[str]:
     """Remarks on what is left out that students may need, given the names of the site's files."""
-    there = _unchanged()
+    there = public_files()
     keys = [
         name + KEY
         for name in shipped_sets()
@@ -80,28 +74,6 @@ def is_code(path: Path) -> bool:
         package, kinds = package.parent, {".js", ".css", ".html", ".svg"}
     is_plain = not (path.name.startswith(".") or path.name.endswith(KEY))
     return is_plain and path.suffix in kinds and (package / "__init__.py").is_file()
-
-
-def _unchanged() -> Files:
-    """The release's files that are here as it had them, by their paths in a clone."""
-    released = json.loads((PACKAGE / RELEASED).read_bytes())
-    is_clone = shipped_course() == PACKAGE.parent
-    paths = {name: PACKAGE.parent / (name if is_clone else _in_wheel(name)) for name in released}
-    found = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
-    same = {name: content for name, content in found.items() if digest(content) == released[name]}
-    # Without the draws that it was handed out with, a key could give an ID other numbers.
-    return {
-        name: content
-        for name, content in same.items()
-        if not name.endswith(KEY) or draws_path(Path(name)).as_posix() in same
-    }
-
-
-def _in_wheel(name: str) -> str:
-    """Where a clone's file goes, as in pyproject.toml."""
-    path = PurePosixPath(name)
-    places = {"coursekit": name, "docs": f"coursekit/data/{path.name}"}
-    return places.get(path.parts[0], f"coursekit/_course/{name}")
 
 
 def _about() -> Iterator[tuple[str, bytes]]:

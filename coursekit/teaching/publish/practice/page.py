@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote, urlsplit
 from bs4 import BeautifulSoup
 from py_mini_racer import MiniRacer
 
-from coursekit.course.shipped import PACKAGE, shipped_course
+from coursekit.course.public import is_public_set
 from coursekit.errors import CoursekitError, listing
 from coursekit.exercises import mistakes
 from coursekit.exercises.marking import SEVERAL_SLIPS
@@ -29,7 +29,6 @@ from coursekit.exercises.saved.closed_set import QUESTIONS, read_closed
 from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.sets import KEY, QuestionSet, load_set
 from coursekit.folders import Files
-from coursekit.folders.record import file_digest
 from coursekit.teaching.publish.assets import render
 from coursekit.teaching.publish.course import CONTENTS, Course
 from coursekit.teaching.publish.downloads import exercise_download
@@ -37,7 +36,6 @@ from coursekit.teaching.publish.maths import Typesetter
 from coursekit.teaching.publish.practice.packing import compressed, packed
 from coursekit.teaching.publish.practice.variants import Data, closed_variant, open_variant
 from coursekit.teaching.publish.prose import from_markdown
-from coursekit.teaching.publish.wheel import RELEASED
 
 PUBLIC = "public.txt"  # In solutions/: a lecturer's sets whose answers may go on the site.
 HERE = Path(__file__).parent
@@ -126,7 +124,7 @@ def script(names: list[str]) -> str:
 def _public_set(course: Path, name: str) -> QuestionSet:
     """The set that a student's notebook would open, if its answers may be published."""
     handed_out, key = (course / folder / (name + KEY) for folder in ("exercises", "solutions"))
-    if not handed_out.is_file() and _is_released(name):
+    if not handed_out.is_file() and is_public_set(name):
         return load_set(name)
     if name not in _lines_of(key.with_name(PUBLIC)):
         raise CoursekitError(
@@ -137,13 +135,6 @@ def _public_set(course: Path, name: str) -> QuestionSet:
     if handed_out.is_file() and handed_out.read_bytes() != key.read_bytes():
         raise CoursekitError("its key was edited after it went out. Run `coursekit exercises`.")
     return questions
-
-
-def _is_released(name: str) -> bool:
-    """In a clone, a lecturer's new or edited key lies among the course's own."""
-    key = f"solutions/{name}{KEY}"
-    released = json.loads((PACKAGE / RELEASED).read_bytes())
-    return key in released and released[key] == file_digest(shipped_course() / key)
 
 
 def _lines_of(path: Path) -> list[str]:
