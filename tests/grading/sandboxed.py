@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.grading.sandbox import Sandbox
+from coursekit.teaching.grading.rerun.sandbox import Sandbox
 
 
 def _why_not():

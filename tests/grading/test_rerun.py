@@ -4,7 +4,7 @@ import pytest
 from nbformat import v4
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.grading.limits import Limits
+from coursekit.teaching.grading.rerun.limits import Limits
 from tests.grading.classroom import SOLUTIONS, answer_cell, marks, without_outputs
 from tests.grading.sandboxed import needs_sandbox
 from tests.grading.seminar import AWKWARD

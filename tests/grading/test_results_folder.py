@@ -3,7 +3,7 @@
 import pytest
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.grading.results_folder import RECORD
+from coursekit.teaching.grading.stored.marks_folder import RECORD
 
 
 def test_grading_again_replaces_its_own_files_and_leaves_the_rest(room):

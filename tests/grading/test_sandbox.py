@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.grading import limits, sandbox
-from coursekit.teaching.grading.limits import Limits, run_cells
-from coursekit.teaching.grading.sandbox import MB, Sandbox
+from coursekit.teaching.grading.rerun import limits, sandbox
+from coursekit.teaching.grading.rerun.limits import Limits, run_cells
+from coursekit.teaching.grading.rerun.sandbox import MB, Sandbox
 from tests.grading.sandboxed import needs_sandbox
 
 MIME = "application/x-test+json"
@@ -76,7 +76,7 @@ def test_a_checkout_and_a_venv_in_the_lecturers_folder_show_only_their_code(tmp_
     )
     outside = (
         f"import subprocess, sys; sys.path += {list(map(str, sandbox.libraries()))}; "
-        "from coursekit.teaching.grading.sandbox import Sandbox; "
+        "from coursekit.teaching.grading.rerun.sandbox import Sandbox; "
         f"subprocess.run(Sandbox().python('-c', {inside!r}))"
     )
     seen = subprocess.check_output([folder / "bin/python", "-c", outside], cwd=folder)

@@ -123,9 +123,7 @@ def test_nothing_that_a_lecturer_added_and_no_changed_answer_gets_in(made, clone
 def test_an_edited_lesson_and_a_set_that_was_run_again_stay_in(made, clone):
     lesson, solved = clone / "notebooks/02-softmax.ipynb", clone / "solutions/02-softmax.ipynb"
     lesson.write_bytes(lesson.read_bytes().replace(b" the ", b" platypus ", 1))
-    solved.write_bytes(
-        solved.read_bytes().replace(b'_count": 1', b'_count": 9')
-    )
+    solved.write_bytes(solved.read_bytes().replace(b'_count": 1', b'_count": 9'))
     files = members(made_from(clone)[0])
     assert files.keys() == members(made).keys()
     assert b"platypus" in files["coursekit/_course/notebooks/02-softmax.ipynb"]

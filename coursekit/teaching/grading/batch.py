@@ -9,11 +9,11 @@ from tqdm import tqdm
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises.sets import QuestionSet
-from coursekit.teaching.grading.asides import Aside, with_aside
+from coursekit.teaching.grading.by_hand.identity import fingerprint
 from coursekit.teaching.grading.collect import Upload
 from coursekit.teaching.grading.grades import Grade, flag_duplicates, named, score_answers
-from coursekit.teaching.grading.handin import HandIn, read_hand_in
-from coursekit.teaching.grading.owners import fingerprint
+from coursekit.teaching.grading.intake.hand_in import HandIn, read_hand_in
+from coursekit.teaching.grading.intake.unrecorded import Aside, with_aside
 from coursekit.teaching.grading.status import Status, Ungradable
 
 Method = Callable[[str, HandIn], Grade]

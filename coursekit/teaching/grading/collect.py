@@ -13,9 +13,9 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.grading.results_folder import written_in
-from coursekit.teaching.grading.sandbox import MB
+from coursekit.teaching.grading.rerun.sandbox import MB
 from coursekit.teaching.grading.status import Status, Ungradable
+from coursekit.teaching.grading.stored.marks_folder import written_in
 
 MOST_FILES = 10_000
 MOST_FILES_IN_A_ZIP = 200

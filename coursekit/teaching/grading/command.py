@@ -57,11 +57,11 @@ def grade(
     from coursekit.errors import CoursekitError
     from coursekit.folders import SHARED
     from coursekit.teaching.grading.batch import grade_all
+    from coursekit.teaching.grading.by_hand.decisions import apply_decisions
     from coursekit.teaching.grading.collect import collect
-    from coursekit.teaching.grading.decisions import apply_decisions
-    from coursekit.teaching.grading.pages import result_files
-    from coursekit.teaching.grading.results_folder import results_folder
+    from coursekit.teaching.grading.reports.pages import result_files
     from coursekit.teaching.grading.roster.returns import Returns
+    from coursekit.teaching.grading.stored.marks_folder import results_folder
 
     if not roster and (column or replace_marks or encoding):
         raise CoursekitError("--column, --replace-marks and --encoding need a --roster.")
@@ -72,9 +72,9 @@ def grade(
         returns.choose_column(chosen[0])
     uploads = collect(hand_ins, leave_out=[roster] if roster else [])
     if rerun:
-        from coursekit.teaching.grading.limits import Limits
-        from coursekit.teaching.grading.rerun import Rerun
-        from coursekit.teaching.grading.sandbox import MB, Sandbox
+        from coursekit.teaching.grading.rerun.limits import Limits
+        from coursekit.teaching.grading.rerun.method import Rerun
+        from coursekit.teaching.grading.rerun.sandbox import MB, Sandbox
 
         keys = [shipped_course() / "solutions", *(each.key.parent for each in chosen)]
         private = [hand_ins, out, Path.cwd(), Path.home(), *keys]

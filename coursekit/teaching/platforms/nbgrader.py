@@ -11,7 +11,7 @@ from coursekit.exercises.questions.problems import Question
 from coursekit.exercises.saved.cells import CHECK, answer_number
 from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.sets import QuestionSet
-from coursekit.teaching.grading.handin import set_code
+from coursekit.teaching.grading.intake.hand_in import set_code
 from coursekit.teaching.homework.student_copy import blank_notebook, student_files
 
 # nbgrader takes a test cell's first result as the marks earned, but gives full marks to a cell that

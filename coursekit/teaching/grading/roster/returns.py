@@ -10,8 +10,8 @@ from coursekit.exercises.sets import QuestionSet
 from coursekit.folders import Files
 from coursekit.page import as_cell
 from coursekit.teaching.grading.grades import Grade
-from coursekit.teaching.grading.pages import feedback_page, page_names
-from coursekit.teaching.grading.rendering import TEMPLATES
+from coursekit.teaching.grading.reports.pages import feedback_page, page_names
+from coursekit.teaching.grading.reports.rendering import TEMPLATES
 from coursekit.teaching.grading.roster.feedback_zip import address, feedback_zip
 from coursekit.teaching.grading.roster.joining import Work
 from coursekit.teaching.grading.roster.matching import Claim, identify

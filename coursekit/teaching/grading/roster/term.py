@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from coursekit.errors import CoursekitError, listing
 from coursekit.folders import Folder
-from coursekit.teaching.grading.decisions_file import require_graded
 from coursekit.teaching.grading.roster.matching import Claim, identify
 from coursekit.teaching.grading.roster.people import Directory, Student, id_key
 from coursekit.teaching.grading.roster.reader import faults_in
@@ -17,6 +16,7 @@ from coursekit.teaching.grading.roster.settling import Settlements
 from coursekit.teaching.grading.roster.standing import SUSPECT, UNREAD, State, main_sets
 from coursekit.teaching.grading.roster.table import number, read_table
 from coursekit.teaching.grading.status import Status
+from coursekit.teaching.grading.stored.decisions_csv import require_graded
 
 Row = dict[str, str]
 

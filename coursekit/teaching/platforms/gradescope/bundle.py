@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from coursekit.exercises.sets import QuestionSet
 from coursekit.folders import Folder
-from coursekit.teaching.grading.sandbox import PACKAGE
+from coursekit.teaching.grading.rerun.sandbox import PACKAGE
 from coursekit.teaching.homework.student_copy import key_files, student_files
 
 SCRIPTS = ("setup.sh", "run_autograder")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coursekit.folders import SHARED, Folder, require_private
 from coursekit.folders.record import read_record
-from coursekit.teaching.grading.decisions_file import DECISIONS, SAVES
+from coursekit.teaching.grading.stored.decisions_csv import DECISIONS, SAVES
 
 RECORD = ".coursekit-grades"
 # A record can name nothing else, so one that comes in a download can't hide a notebook.

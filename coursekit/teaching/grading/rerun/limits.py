@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from coursekit.teaching.grading.sandbox import MB, Sandbox
+from coursekit.teaching.grading.rerun.sandbox import MB, Sandbox
 
 RUNNER = Path(__file__).with_name("inside_sandbox.py").resolve()
 LARGEST_CHECK = 200_000

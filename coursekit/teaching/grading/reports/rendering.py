@@ -11,7 +11,7 @@ from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.questions.prompts import LETTERS
 from coursekit.exercises.saved.answers import Unusable
-from coursekit.teaching.grading.question_text import question_html
+from coursekit.teaching.grading.reports.question_text import question_html
 
 
 @cache  # Most of what a page says in a line, such as an option or a verdict, is on every page.

@@ -11,10 +11,23 @@ from coursekit.exercises.marking import Marked, Verdict
 from coursekit.exercises.saved.draw import normal_id
 from coursekit.folders import Files, Folder
 from coursekit.page import as_cell
-from coursekit.teaching.grading.decisions_file import DecisionsFile, Edit, Row, read_edits, taken_in
+from coursekit.teaching.grading.by_hand.identity import (
+    Match,
+    Owner,
+    answer_print,
+    heirs,
+    owners_of,
+    who,
+)
 from coursekit.teaching.grading.grades import Grade, Reading, named
-from coursekit.teaching.grading.owners import Match, Owner, answer_print, heirs, owners_of, who
 from coursekit.teaching.grading.status import Status
+from coursekit.teaching.grading.stored.decisions_csv import (
+    DecisionsFile,
+    Edit,
+    Row,
+    read_edits,
+    taken_in,
+)
 
 NOT_HERE, OUTDATED = "not in this download", "for an earlier answer"
 REASONS = {

@@ -8,10 +8,14 @@ from hashlib import sha256
 from itertools import count
 
 from coursekit.page import as_cell
-from coursekit.teaching.grading.class_summary import commonest_mistakes, hardest_questions, one_each
+from coursekit.teaching.grading.by_hand.marking_page import marking_files
 from coursekit.teaching.grading.grades import Grade
-from coursekit.teaching.grading.marking_page import marking_files
-from coursekit.teaching.grading.rendering import TEMPLATES
+from coursekit.teaching.grading.reports.class_summary import (
+    commonest_mistakes,
+    hardest_questions,
+    one_each,
+)
+from coursekit.teaching.grading.reports.rendering import TEMPLATES
 from coursekit.teaching.grading.status import Status
 
 COLUMNS = ("file", "student", "set", "score", "out_of", "status")

@@ -10,8 +10,8 @@ from coursekit.errors import CoursekitError, listing
 from coursekit.exercises.saved.cells import OPEN, answer_number, code_of, with_student
 from coursekit.exercises.saved.notebook import Saved, read_saved
 from coursekit.exercises.sets import QuestionSet, load_set, shipped_sets
-from coursekit.teaching.grading.asides import Aside, read_asides
 from coursekit.teaching.grading.collect import Upload
+from coursekit.teaching.grading.intake.unrecorded import Aside, read_asides
 from coursekit.teaching.grading.status import Status, Ungradable
 
 MOST_CELLS = 2000

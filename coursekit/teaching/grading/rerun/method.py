@@ -17,9 +17,9 @@ from coursekit.exercises.saved.notebook import Saved, read_saved
 from coursekit.exercises.saved.records import MIME
 from coursekit.exercises.sets import QuestionSet
 from coursekit.teaching.grading.grades import Grade, named, score_answers
-from coursekit.teaching.grading.handin import HandIn, saved_in, set_code
-from coursekit.teaching.grading.limits import CellRun, Limits, run_cells
-from coursekit.teaching.grading.sandbox import Sandbox
+from coursekit.teaching.grading.intake.hand_in import HandIn, saved_in, set_code
+from coursekit.teaching.grading.rerun.limits import CellRun, Limits, run_cells
+from coursekit.teaching.grading.rerun.sandbox import Sandbox
 from coursekit.teaching.grading.status import Status
 
 # In JSON, a character takes up to 12 bytes, and a picture grows by a third.

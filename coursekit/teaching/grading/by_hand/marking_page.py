@@ -12,10 +12,10 @@ from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.parts.plot import Picture
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.saved.answers import Unusable
+from coursekit.teaching.grading.by_hand.identity import Owner, answer_print, owners_of
 from coursekit.teaching.grading.grades import Grade, Reading
-from coursekit.teaching.grading.owners import Owner, answer_print, owners_of
-from coursekit.teaching.grading.question_text import question_html
-from coursekit.teaching.grading.rendering import (
+from coursekit.teaching.grading.reports.question_text import question_html
+from coursekit.teaching.grading.reports.rendering import (
     TEMPLATES,
     line_html,
     scheme_html,

@@ -1,0 +1,1 @@
+"""Marking by hand: the page for it, and the work that each decision belongs to."""

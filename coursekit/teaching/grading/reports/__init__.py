@@ -1,0 +1,1 @@
+"""What grading writes for people to read: feedback, and the report on a class."""
