@@ -1,0 +1,1 @@
+"""Ready-made questions for any data and model."""

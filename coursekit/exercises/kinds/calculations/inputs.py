@@ -1,0 +1,63 @@
+"""How a calculation's inputs and options become a part."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from inspect import Parameter, Signature
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.exercises import Mistake, Number
+
+Input: TypeAlias = ArrayLike  # Numbers, or the name of the earlier part that holds them.
+Formula: TypeAlias = Callable[..., object]
+
+
+def applied(formula: Formula, *inputs: Input) -> object:
+    """The formula's value, or, if an input names an earlier part, a function of such parts."""
+    names = [each for each in inputs if isinstance(each, str)]
+
+    def from_earlier(*earlier: object) -> object:
+        answers = iter(earlier)
+        values = [next(answers) if isinstance(each, str) else each for each in inputs]
+        return formula(*(np.asarray(value, dtype=float)[()] for value in values))
+
+    if not names:
+        with np.errstate(all="ignore"):
+            return from_earlier()
+    vars(from_earlier)["__signature__"] = Signature(
+        [Parameter(name, Parameter.POSITIONAL_ONLY) for name in names]
+    )
+    return from_earlier
+
+
+def number(
+    name: str,
+    asks: str,
+    inputs: tuple[Input, ...],
+    right: Formula,
+    slips: Mapping[Mistake, Formula],
+    options: Mapping[str, Any],
+) -> Number:
+    """A part whose answer, and each of whose slips, is a formula in the same inputs."""
+    usual = {mistake: applied(slip, *inputs) for mistake, slip in slips.items()}
+    return Number(name, asks, applied(right, *inputs), **with_mistakes(usual, options))
+
+
+def count(
+    name: str, asks: str, right: int, slips: Mapping[Mistake, int], options: Mapping[str, Any]
+) -> Number:
+    """A whole number. Small counts often coincide, so a slip is named only if it stands alone."""
+    settings = {"places": 0} | with_mistakes(slips, options)
+    reached = Counter([right, *settings["mistakes"].values()])
+    alone = {slip: value for slip, value in settings["mistakes"].items() if reached[value] == 1}
+    return Number(name, asks, right, **settings | {"mistakes": alone})
+
+
+def with_mistakes(usual: Mapping[Mistake, object], options: Mapping[str, Any]) -> dict[str, Any]:
+    """A part's options, whose own mistakes join the usual ones or take their place."""
+    own = options.get("mistakes", {})
+    titles = {mistake.title for mistake in own}
+    kept = {mistake: value for mistake, value in usual.items() if mistake.title not in titles}
+    return {**options, "mistakes": kept | own}
