@@ -9,7 +9,7 @@ from coursekit.errors import CoursekitError
 from coursekit.exercises.questions.calculator import introduction
 from coursekit.teaching.exams.papers import Candidate
 from coursekit.teaching.exams.selection import Section, select
-from coursekit.teaching.grading.roster.reader import read_roster
+from coursekit.teaching.platforms.rosters.reader import read_roster
 
 MOST_PAPERS = 2000
 LONGEST_LINE = 200

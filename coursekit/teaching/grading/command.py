@@ -123,9 +123,9 @@ def total(
     """Add up a term's marks: a row for each student, with a weighted percentage."""
     from coursekit.errors import listing
     from coursekit.folders import Folder, require_private
-    from coursekit.teaching.grading.roster.reader import read_roster
     from coursekit.teaching.grading.roster.term import Term
     from coursekit.teaching.grading.roster.totals import RECORD, rules_for, totals, totals_csv
+    from coursekit.teaching.platforms.rosters.reader import read_roster
 
     rules = rules_for(folders, weight or [], drop, keep or [])
     require_private(out, "the marks")

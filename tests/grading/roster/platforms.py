@@ -131,13 +131,14 @@ class Canvas(Assignment):
             *whole, last = re.split("[.,]", cell)
             return float(f"{''.join(whole)}.{last}" if whole else last)
 
-        for row, before in zip(rows, self.rows(), strict=True):
+        assert header[5:] == [self.column]  # Any other column would be imported too.
+        for row in rows[1:]:
             mark = read(row[place])
-            if row[1].isdigit() and row[1] != "99" and not self.anonymous:
+            if "Points Possible" in row[0]:
+                assert mark == self.points
+            elif not self.anonymous:
                 assert mark in ("", "EX", "N/A") or isinstance(mark, float)
-                self.marks[self.numbered(row[1])] = mark
-                row[place] = before[place]
-            assert list(map(read, row)) == list(map(read, before))
+                self.marks[self.numbered(row[1])] = mark  # An empty cell erases a mark.
         self.marks = {person: mark for person, mark in self.marks.items() if mark != ""}
         return self.marks
 
@@ -214,13 +215,13 @@ class Moodle(Assignment):
         """As importgradeslib.php and the offline plugin. It must change nothing but the grades."""
         rows, names = read_csv(path), self.language["headings"].split("|")
         identifier, grade, _ = (rows[0].index(names[n]) for n in (0, 4, 8))
-        for row, before in zip(rows[1:], self.rows()[1:], strict=True):
+        assert names[9] not in rows[0]  # The comments would be imported too, even empty ones.
+        for row in rows[1:]:
+            assert len(row) == len(rows[0])
             person = self.numbered(row[identifier][len(self.language["participant"]) :])
             if row[grade]:
                 self.marks[person] = float(row[grade].replace(self.language["point"], "."))
                 assert 0 <= self.marks[person] <= self.points
-            row[grade] = before[grade]
-            assert list(map(str.strip, row)) == list(map(str.strip, before))
         return self.marks
 
     def recipient(self, path):

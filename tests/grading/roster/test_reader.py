@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.grading.roster.reader import read_roster
+from coursekit.teaching.platforms.rosters.reader import read_roster
 from tests.grading.roster.platforms import GERMAN, Canvas, Moodle, Person, read_csv, write_csv
 
 ANN, ZOE = PEOPLE = [Person("Ann", "Lee", "0012345"), Person("Zoé", "O'Neil", "ab123")]
@@ -57,7 +57,7 @@ def test_however_it_was_saved_the_platform_takes_it_back(file, platform, student
     assert assignment.upload_marks(fill(file)) == {ANN: 3.25, ZOE: 7.5}
 
 
-def test_every_other_byte_stays_as_it_was(file):
+def test_a_gradebook_goes_back_with_only_the_new_marks(file):
     before = (
         '\ufeff"LastName";FirstName;ID;Section;Notes;"Quiz; one (7)";Final Score (2026)\r\n'
         "    Points Possible;;;;;1.000,00;(read only)\r\n\r\n"
@@ -66,6 +66,20 @@ def test_every_other_byte_stays_as_it_was(file):
     )
     file.write_bytes((before % '""').encode())
     assert read_roster(file).column(None, "other", 6).out_of == 1000
+    assert fill(file).read_bytes().decode().splitlines() == [
+        "LastName,FirstName,ID,Section,Quiz; one (7)",
+        'Points Possible,,,,"1.000,00"',
+        'Wu,Bo,2,A,"7,5"',
+    ]
+
+
+def test_every_other_byte_of_a_plain_list_stays_as_it_was(file):
+    before = (
+        '\ufeff"Surname";ID;Notes;;"Quiz";Final\r\n\r\n'
+        '"Lee";1 ;"a;""b""\nc";;EX;\r\n'
+        'Wu;2;5\' 2";;%s;"4,5"'
+    )
+    file.write_bytes((before % '""').encode())
     assert fill(file).read_bytes() == (before % "7,5").encode()
 
 

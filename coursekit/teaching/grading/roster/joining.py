@@ -8,8 +8,8 @@ from typing import NamedTuple
 from coursekit.exercises.marking import Marked, Verdict
 from coursekit.teaching.grading.grades import Grade
 from coursekit.teaching.grading.roster.matching import Claim
-from coursekit.teaching.grading.roster.people import id_key
 from coursekit.teaching.grading.status import Status
+from coursekit.teaching.platforms.rosters.people import id_key
 
 OPEN = {
     *(Status.AWAITS_MARKING, Status.CHANGED, Status.MARKED_TWICE),

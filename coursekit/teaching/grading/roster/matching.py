@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from coursekit.teaching.grading.batch import SUBMISSION
-from coursekit.teaching.grading.roster.people import Directory, Student, id_key, words
-from coursekit.teaching.grading.roster.senders import Sender, senders
+from coursekit.teaching.platforms.platform import Platform, Sender
+from coursekit.teaching.platforms.rosters.people import Directory, Student, id_key, words
+from coursekit.teaching.platforms.senders import senders, submission_of
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Claim:
         """The same for files that are known to have come together."""
         if self.sender:
             return self.sender.number
-        return found[0] if (found := SUBMISSION.match(self.file)) else self.file
+        return submission_of(self.file) or self.file
 
     def give_to(self, student: Student) -> None:
         """As the lecturer has decided."""
@@ -42,7 +42,9 @@ class Claim:
         self.student, self.doubt, self.counted = student, "", True
 
 
-def identify(claims: Sequence[Claim], students: Sequence[Student], platform: str = "") -> None:
+def identify(
+    claims: Sequence[Claim], students: Sequence[Student], platform: Platform | None = None
+) -> None:
     """Give each claim its student, or its doubt. `platform` is where the roster came from."""
     directory = Directory(students)
     if platform and any(senders(claim.file, platform) for claim in claims):
@@ -57,13 +59,13 @@ def identify(claims: Sequence[Claim], students: Sequence[Student], platform: str
 
 
 def _by_number(
-    claim: Claim, platform: str, numbered: dict[str, Student], directory: Directory
+    claim: Claim, platform: Platform, numbered: dict[str, Student], directory: Directory
 ) -> None:
     """The platform knows who sent a file. The typed ID only confirms or disputes it."""
     readings, typed = senders(claim.file, platform), directory.answering_to(claim.typed)
     if not readings:
         claim.student = _only(typed)
-        claim.doubt = f"Its name is not one that {platform} gives, so it is not known who sent it."
+        claim.doubt = f"Its name is not one that {platform.name} gives, so its sender is unknown."
         return
     claim.sender = first = readings[0]
     if first.is_anonymous:
@@ -88,13 +90,10 @@ def _by_number(
 def _by_name_and_id(claim: Claim, directory: Directory) -> None:
     """The roster has no numbers to match, so the typed ID decides, unless the name disputes it."""
     typed = directory.answering_to(claim.typed)
-    # Short numbers are a date or a week, in a name of the student's own.
-    readings = [
-        each for each in senders(claim.file) if each.platform == "Moodle" or each.number[2:]
-    ]
-    known = [each for each in readings if directory.called(each.name)]
+    readings = senders(claim.file)
+    known = [each for each in readings if _answering_to(each, directory)]
     claim.sender = sender = next(iter(known or readings), None)
-    named = directory.called(sender.name) if sender else _mentioned(claim.file, directory)
+    named = _answering_to(sender, directory) if sender else _mentioned(claim.file, directory)
     claim.student = _only(named & typed) or _only(named or typed)
     claim.named = len(named) == 1
     if claim.student is None and (named or typed):
@@ -111,6 +110,10 @@ def _by_name_and_id(claim: Claim, directory: Directory) -> None:
         _doubt_other_id(claim, typed)
 
 
+def _answering_to(sender: Sender, directory: Directory) -> set[Student]:
+    return directory.with_id(sender.login) or directory.called(sender.name)
+
+
 def _mentioned(path: str, directory: Directory) -> set[Student]:
     """Those whose ID or name is in the outermost folder or file that has any."""
     for part in path.split("/"):
@@ -118,17 +121,17 @@ def _mentioned(path: str, directory: Directory) -> set[Student]:
         # A short number is more often a week or a copy than an ID.
         ids = {each for each in (*pieces, *re.split(r"[\s_()]", part)) if len(id_key(each)) > 2}
         runs = {"".join(pieces[n : n + size]) for n in range(len(pieces)) for size in (1, 2, 3, 4)}
-        if found := set().union(*map(directory.with_id, ids)) or set().union(
-            *map(directory.called, runs)
-        ):
-            return found
+        by_id = set().union(*map(directory.with_id, ids))
+        by_name = set().union(*map(directory.called, runs))
+        if by_id or by_name:
+            return by_id or by_name
     return set()
 
 
 def _could_be(name: str, student: Student) -> bool:
     """Whether one name is within the other, as with a middle name, or there is none to compare."""
     theirs, given = words(student.name), words(name)
-    # Under anonymous marking, Moodle calls everyone Participant, in the site's language.
+    # Under anonymous marking, a platform may call everyone Participant.
     is_hidden = "".join(given) == student.title
     return is_hidden or all(word in "".join(given) for word in theirs) or {*given} <= {*theirs}
 

@@ -12,19 +12,21 @@ from coursekit.page import as_cell
 from coursekit.teaching.grading.grades import Grade
 from coursekit.teaching.grading.reports.pages import feedback_page, page_names
 from coursekit.teaching.grading.reports.rendering import TEMPLATES
-from coursekit.teaching.grading.roster.feedback_zip import address, feedback_zip
+from coursekit.teaching.grading.roster.feedback_zip import address
 from coursekit.teaching.grading.roster.joining import Work
 from coursekit.teaching.grading.roster.matching import Claim, identify
-from coursekit.teaching.grading.roster.people import Directory, Student
-from coursekit.teaching.grading.roster.reader import faults_in, read_roster
 from coursekit.teaching.grading.roster.settling import Settlements
 from coursekit.teaching.grading.roster.standing import Standing, State, Topic, set_due, standing_of
-from coursekit.teaching.grading.roster.table import number
 from coursekit.teaching.grading.status import Status
+from coursekit.teaching.platforms.rosters.cells import number
+from coursekit.teaching.platforms.rosters.people import Directory, Student
+from coursekit.teaching.platforms.rosters.reader import faults_in, read_roster
+from coursekit.teaching.platforms.zips import zipped
 
 STUDENTS, MARKS, FEEDBACK = "students.csv", "upload/grades.csv", "upload/feedback.zip"
 COLUMNS = ("student", "name", "set", "mark", "out_of", "state", "notes", "typed", "ids", "files")
-EXCUSED = ("ex", "excused", "n/a")  # Canvas has N/A for a student who was not set the work.
+EXCUSED = ("ex", "excused", "n/a")  # N/A is for a student who was not set the work.
+BLANK = ("", "-")
 
 
 class Returns:
@@ -59,7 +61,7 @@ class Returns:
     def weigh(self) -> None:
         """Work out where everyone stands, with a marker's decisions in. Renew the flags on IDs."""
         students = self.roster.students
-        # Who is missing is not known while Canvas hides who handed in.
+        # Who is missing is not known while the platform hides who handed in.
         works: dict[Student, list[Work]] = {s: [] for s in students if not self.is_anonymous}
         for claim in self.claims:
             grade = self._grades[claim]
@@ -90,11 +92,12 @@ class Returns:
     @property
     def marks(self) -> dict[Student, float]:
         """Those to write in the roster."""
-        return {
-            each.student: each.mark
-            for each in self.standings
-            if each.mark is not None and each.student.line and Topic.KEPT not in each.notes
-        }
+        marks = {}
+        for each in self.standings:
+            is_withheld = Topic.KEPT in each.notes or each.student.is_locked
+            if each.mark is not None and each.student.line and not is_withheld:
+                marks[each.student] = each.mark
+        return marks
 
     @property
     def topics(self) -> dict[Topic, list[Standing]]:
@@ -104,13 +107,15 @@ class Returns:
     def files(self, grades: Sequence[Grade], results: Files) -> Files:
         """`results` has the page for each grade. Only joined files need a new one."""
         made = dict(zip(map(id, grades), map(results.get, page_names(grades)), strict=True))
-        pages = {
-            name: made.get(id(each.grade)) or feedback_page(each.grade).encode("utf-8", "replace")
-            for each in self.standings
-            if each.grade and (name := address(each, self.roster.platform))
-        }
+        feedback = {}
+        for each in self.standings:
+            to = address(each, self.roster.platform)
+            if each.grade and to:
+                page = made.get(id(each.grade))
+                page = page or feedback_page(each.grade).encode("utf-8", "replace")
+                feedback[to.name] = to.file(page)
         marks = self.roster.filled(self.column, self.marks)
-        return {STUDENTS: self._table(), MARKS: marks, FEEDBACK: feedback_zip(pages)}
+        return {STUDENTS: self._table(), MARKS: marks, FEEDBACK: zipped(feedback)}
 
     def report(self) -> str:
         return TEMPLATES.get_template("roster.html").render(returns=self)
@@ -133,14 +138,12 @@ class Returns:
             f"students, in {column.heading!r}, out of {column.out_of:g}. {self.out / FEEDBACK} "
             f"has feedback for {returned}."
         ]
-        if roster.platform and not roster.is_importable:
+        if roster.platform:
+            lines += roster.platform.directions(str(self.out / MARKS), str(self.out / FEEDBACK))
+        if roster.platform and self.is_anonymous:
             lines.append(
-                f"It is saved as UTF-8 with commas, so that {roster.platform} can read it."
-            )
-        if self.is_anonymous:
-            lines.append(
-                "Canvas imports no marks while it hides the names. Type them in from "
-                f"{self.out / STUDENTS}, or download both files again once it shows the names."
+                f"{roster.platform.name} imports no marks while it hides the names. Type them in "
+                f"from {self.out / STUDENTS}, or download both files again once it shows the names."
             )
         if any(each.grade and Topic.KEPT in each.notes for each in self.standings):
             lines.append(
@@ -184,19 +187,42 @@ class Returns:
         if standing.grade:
             share = standing.grade.so_far / self.due.out_of if self.due.out_of else 0
             standing.mark = round(share * self.column.out_of, 2)
-            if not address(standing, self.roster.platform):
-                notes[Topic.NO_FEEDBACK] = "The platform has no hand-in of theirs to attach it to."
+            self._set_against(standing, cell)
+        elif standing.state is State.MISSING and cell not in BLANK:
+            notes[Topic.MISSING] = ""
+            _keep(standing, cell, f"It has {cell!r}.")
+        elif standing.state is State.MISSING and student.extension and not student.late:
+            standing.state = State.WAITING
         elif standing.state is State.MISSING:
             notes[Topic.MISSING] = ""
-        if cell in ("", "-") or number(cell) == standing.mark is not None:
+        if standing.grade and not address(standing, self.roster.platform):
+            notes[Topic.NO_FEEDBACK] = "The platform has no hand-in of theirs to attach it to."
+
+    def _set_against(self, standing: Standing, cell: str) -> None:
+        """Choose between the mark that the work earns and the roster's cell."""
+        if number(cell) == standing.mark:
             return
-        if standing.grade:
-            topic = Topic.REPLACED if self._replace else Topic.KEPT
-            notes[topic] = f"It has {cell!r}, and the work earns {standing.mark:g}."
-        elif standing.state is State.MISSING:
-            notes[Topic.KEPT] = f"It has {cell!r}."
-        if Topic.KEPT in notes and (kept := number(cell)) is not None:
-            standing.state, standing.mark = State.MARKED, kept
+        earns = f"the work earns {standing.mark:g}"
+        both = f"It has {cell!r}, and {earns}."
+        is_zero = number(cell) == 0
+        is_chosen = any(work.claim.counted for work in standing.counted)
+        if standing.student.is_locked:
+            standing.notes[Topic.LOCKED] = f"Unlock it and export again: {earns}."
+        if cell in BLANK:
+            return
+        if standing.student.is_locked or not (self._replace or is_zero):
+            _keep(standing, cell, both)
+        elif self._replace or is_chosen:
+            standing.notes[Topic.REPLACED] = both
+        else:
+            doubt = (
+                f"The roster has 0, which a platform may give to work that is not in on time, but "
+                f"{earns}. 'count' sends that, and 'ignore' keeps the 0."
+            )
+            for work in standing.counted:
+                work.claim.doubt = doubt
+            standing.state, standing.grade, standing.mark = State.UNSETTLED, None, None
+            standing.notes[Topic.UNSETTLED] = doubt
 
     def _note_unknown_ids(self) -> None:
         """A wrong ID is worth a remark only if the roster has the kind that the class typed."""
@@ -231,3 +257,10 @@ class Returns:
             ]
             writer.writerow(map(as_cell, cells))
         return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _keep(standing: Standing, cell: str, note: str) -> None:
+    """Let the roster's own mark stand."""
+    standing.notes[Topic.KEPT] = note
+    if number(cell) is not None:
+        standing.state, standing.mark = State.MARKED, number(cell)

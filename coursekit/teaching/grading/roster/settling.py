@@ -13,9 +13,9 @@ from coursekit.errors import CoursekitError, listing
 from coursekit.folders import Folder
 from coursekit.page import as_cell
 from coursekit.teaching.grading.roster.matching import Claim
-from coursekit.teaching.grading.roster.people import Directory, Student
-from coursekit.teaching.grading.roster.reader import faults_in
-from coursekit.teaching.grading.roster.table import read_table
+from coursekit.teaching.platforms.rosters.cells import read_cells
+from coursekit.teaching.platforms.rosters.people import Directory, Student
+from coursekit.teaching.platforms.rosters.reader import faults_in
 
 SETTLE = "settle.csv"
 COLUMNS = ("decision", "student", "file", "why", "version")
@@ -33,7 +33,7 @@ class Settlements:
                 self._read()
 
     def _read(self) -> None:
-        table = read_table(self.path)
+        table = read_cells(self.path)
         (_, headings), *rows = table.rows.items()
         spelt = {heading.casefold(): heading for heading in COLUMNS}
         headings = [spelt.get(heading.casefold(), heading) for heading in headings]

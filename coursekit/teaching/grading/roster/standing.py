@@ -15,8 +15,8 @@ from coursekit.teaching.grading.roster.joining import (
     joined,
     newest_first,
 )
-from coursekit.teaching.grading.roster.people import Student, id_key
 from coursekit.teaching.grading.status import Status
+from coursekit.teaching.platforms.rosters.people import Student, id_key
 
 UNREAD = {Status.UNREADABLE, Status.TOO_LARGE, Status.NEWER_FORMAT}
 # With either of these the score may be short of what the work deserves.
@@ -25,7 +25,7 @@ SUSPECT = (Status.MIXED_IDS, Status.OTHER_NUMBERS)
 
 class State(StrEnum):
     MARKED = "marked"
-    WAITING = "waiting"  # for a marker or a rerun
+    WAITING = "waiting"  # for a marker, a rerun, or the end of an extension
     UNSETTLED = "unsettled"
     MISSING = "missing"
     EXCUSED = "excused"
@@ -39,12 +39,14 @@ class Topic(StrEnum):
     MISSING = "missing"
     EXCUSED = "excused"
     LATE = "late"
+    EXTENSION = "has an extension"
     TWICE = "handed in twice"
     JOINED = "handed in two parts"
     OTHER_ID = "typed someone else's ID"
     UNKNOWN_ID = "typed no ID of theirs"
     KEPT = "kept the roster's mark"
     REPLACED = "replaced the roster's mark"
+    LOCKED = "locked on the platform, so no mark is sent"
     NO_FEEDBACK = "to send feedback by hand"
 
 
@@ -89,6 +91,8 @@ def standing_of(student: Student, works: list[Work], due: QuestionSet) -> Standi
     standing = Standing(student, works)
     if any(student.late or (claim.sender and claim.sender.late) for claim, _ in works):
         standing.notes[Topic.LATE] = ""
+    if student.extension:
+        standing.notes[Topic.EXTENSION] = student.extension
     if borrowed := [work.claim.typed for work in works if work.claim.other_id]:
         standing.notes[Topic.OTHER_ID] = f"They typed {listing(dict.fromkeys(borrowed))}."
     if not works:
@@ -102,6 +106,9 @@ def standing_of(student: Student, works: list[Work], due: QuestionSet) -> Standi
             )
         elif grade.questions is not due:
             claim.doubt = ""  # Whoever sent it, it changes no mark.
+    if student.has_draft and not any(work.claim.counted for work in works):
+        for claim, _ in own:
+            claim.doubt = f"{claim.doubt} It is a draft, which they never submitted.".lstrip()
     if not any(work.claim.doubt for work in works):
         _mark(standing, own)
     if doubts := [work.claim.doubt for work in works if work.claim.doubt]:

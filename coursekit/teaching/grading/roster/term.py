@@ -9,14 +9,14 @@ from typing import NamedTuple
 from coursekit.errors import CoursekitError, listing
 from coursekit.folders import Folder
 from coursekit.teaching.grading.roster.matching import Claim, identify
-from coursekit.teaching.grading.roster.people import Directory, Student, id_key
-from coursekit.teaching.grading.roster.reader import faults_in
 from coursekit.teaching.grading.roster.returns import STUDENTS
 from coursekit.teaching.grading.roster.settling import Settlements
 from coursekit.teaching.grading.roster.standing import SUSPECT, UNREAD, State, main_sets
-from coursekit.teaching.grading.roster.table import number, read_table
 from coursekit.teaching.grading.status import Status
 from coursekit.teaching.grading.stored.decisions_csv import require_graded
+from coursekit.teaching.platforms.rosters.cells import number, read_cells
+from coursekit.teaching.platforms.rosters.people import Directory, Student, id_key
+from coursekit.teaching.platforms.rosters.reader import faults_in
 
 Row = dict[str, str]
 
@@ -175,7 +175,7 @@ def _from_files(files: list[tuple[Claim, Row]], name: str, questions: int) -> Re
 
 
 def _same_person(own: Student, typed: str, directory: Directory) -> set[Student]:
-    """Moodle numbers its participants afresh for each assignment, so that number is no guide."""
+    """A platform may number its students afresh for each assignment, so that number is no guide."""
     same = {each for each in directory.with_id(own.id) if id_key(each.id) == id_key(own.id)}
     namesakes = directory.called(own.name)
     forms = [form for each in (*own.ids, typed) for form in (each, each.partition("@")[0])]
@@ -213,7 +213,7 @@ def _rows(path: Path) -> list[Row]:
         else {"file", "set", "score", "status"}
     )
     with faults_in(path):
-        (_, headings), *lines = read_table(path).rows.items()
+        (_, headings), *lines = read_cells(path).rows.items()
         if lacking := needed - {*headings}:
             raise CoursekitError(f"It has no {listing(sorted(lacking))}, so it is not grading's.")
         rows = []

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from coursekit.errors import CoursekitError, listing
 from coursekit.page import as_cell
-from coursekit.teaching.grading.roster.people import Student
 from coursekit.teaching.grading.roster.standing import State
 from coursekit.teaching.grading.roster.term import Piece, Result, Term
+from coursekit.teaching.platforms.rosters.people import Student
 
 RECORD = ".coursekit-totals"
 

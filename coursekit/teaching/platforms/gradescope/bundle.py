@@ -7,14 +7,14 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import requires, version
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipFile
 
 from coursekit.exercises.sets import QuestionSet
 from coursekit.folders import Folder
 from coursekit.teaching.grading.rerun.sandbox import PACKAGE
 from coursekit.teaching.homework.student_copy import key_files, student_files
+from coursekit.teaching.platforms.zips import zipped
 
 SCRIPTS = ("setup.sh", "run_autograder")
 AUTOGRADER = "-autograder.zip"
@@ -26,7 +26,7 @@ def gradescope_files(
     """The autograder, and beside it the files to give the students."""
     handout = student_files(questions, closed, data)
     return {
-        questions.name + AUTOGRADER: _zipped(_bundle(questions, closed, data)),
+        questions.name + AUTOGRADER: zipped(_bundle(questions, closed, data), SCRIPTS),
         **{f"for-students/{name}": content for name, content in handout.items()},
         **_outline(questions),
     }
@@ -53,7 +53,8 @@ def claim_autograder(folder: Folder, questions: QuestionSet) -> None:
     name = questions.name + AUTOGRADER
     if questions.name not in folder.written:
         with suppress(OSError, BadZipFile, zlib.error), ZipFile(folder.path / name) as archive:
-            folder.claim(name, _zipped({each: archive.read(each) for each in archive.namelist()}))
+            members = {each: archive.read(each) for each in archive.namelist()}
+            folder.claim(name, zipped(members, SCRIPTS))
 
 
 def _bundle(questions: QuestionSet, closed: bool, data: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -90,14 +91,3 @@ def _requirements() -> str:
     needed = (line for line in requires("coursekit") or [] if ";" not in line)
     names = (re.split(r"[^\w.-]", line)[0] for line in needed)
     return "".join(f"{name}=={version(name)}\n" for name in names)
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = ZipInfo(name)  # It has a fixed date, so the same set gives the same zip.
-            member.create_system = 3  # Unix, whose permissions these are
-            member.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
-            archive.writestr(member, content, ZIP_DEFLATED)
-    return buffer.getvalue()

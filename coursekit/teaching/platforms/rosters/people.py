@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -20,7 +20,10 @@ class Student:
     line: int = 0
     number: str = ""  # What the platform calls them in the names of their files.
     late: bool = False
-    title: str = ""  # What Moodle calls everyone when it hides their names.
+    title: str = ""  # What the platform calls everyone when it hides their names.
+    has_draft: bool = False  # They uploaded their files, but did not submit them.
+    extension: str = ""  # In the platform's words, with its date.
+    is_locked: bool = False  # The platform would take no new mark for them.
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
@@ -66,18 +69,18 @@ def told_apart(students: Sequence[Student]) -> list[Student]:
     """Give each student, as their `id`, the first of their IDs that is theirs alone."""
     if not students:
         raise CoursekitError("It lists no students.")
-    choices = [[each for each in (*student.ids, student.id) if each] for student in students]
-    uses = Counter(key for own in choices for key in set(map(id_key, own)))
+    choices = [list(filter(None, (*student.ids, student.id))) for student in students]
+    lines = defaultdict(list)
+    for student, own in zip(students, choices, strict=True):
+        for key in set(map(id_key, own)):
+            lines[key].append(student.line)
     named = []
     for student, own in zip(students, choices, strict=True):
         if not own:
             raise CoursekitError(f"Line {student.line} has no ID. Add one, or delete the line.")
-        if not (alone := [each for each in own if uses[id_key(each)] == 1]):
-            first, second, *_ = (
-                other.line
-                for other, theirs in zip(students, choices, strict=True)
-                if id_key(own[0]) in map(id_key, theirs)
-            )
+        alone = [each for each in own if len(lines[id_key(each)]) == 1]
+        if not alone:
+            first, second, *_ = lines[id_key(own[0])]
             raise CoursekitError(
                 f"Lines {first} and {second} are both {own[0]!r}. Delete one, or give each an ID "
                 "of its own."

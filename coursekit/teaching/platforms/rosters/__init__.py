@@ -1,0 +1,1 @@
+"""Class lists: reading one, finding a student on it, and filling in its marks."""
