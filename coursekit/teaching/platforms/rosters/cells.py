@@ -109,7 +109,7 @@ def number(cell: str) -> float | None:
     return float(f"{whole}.{found['decimals'] or 0}")
 
 
-def _as_text(cell: object) -> str:
+def _as_text(cell: str | float) -> str:
     return cell if isinstance(cell, str) else label(cell)
 
 
