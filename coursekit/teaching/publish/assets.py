@@ -3,9 +3,8 @@
 from importlib.metadata import distribution
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from coursekit.folders import Files
+from coursekit.teaching.writers import templates
 
 
 def installed(package: str, path: str) -> Path:
@@ -18,13 +17,7 @@ MATHJAX = installed("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mat
 REVEAL = installed("sphinx-revealjs", "sphinx_revealjs/_static/revealjs")
 SANS = installed("font-source-sans-pro", "font_source_sans_pro/files")
 MONO = installed("matplotlib", "matplotlib/mpl-data/fonts/ttf")
-TEMPLATES = Environment(
-    loader=PackageLoader("coursekit.teaching.publish"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+TEMPLATES = templates("coursekit.teaching.publish")
 
 
 def render(template: str, **values: object) -> str:

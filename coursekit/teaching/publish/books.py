@@ -8,6 +8,7 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from coursekit.teaching.publish.assets import render, shared_assets
 from coursekit.teaching.publish.printing import print_pages
+from coursekit.teaching.writers import pdf_bytes
 
 Chapters = list[tuple[str, bytes]]  # each one's heading and PDF
 
@@ -23,11 +24,10 @@ def bind(title: str, chapters: Chapters, renumber: bool) -> bytes:
     book = PdfWriter()
     for heading, pdf in chapters:
         book.append(BytesIO(pdf), outline_item=heading)
-    book.add_metadata({"/Title": title})
     book.page_mode = "/UseOutlines"
     if renumber:
         _number_pages(book)
-    return _saved(book)
+    return pdf_bytes(book, title)
 
 
 def with_contents(title: str, chapters: Chapters) -> Chapters:
@@ -48,9 +48,8 @@ def with_contents(title: str, chapters: Chapters) -> Chapters:
 def numbered(pdf: bytes) -> bytes:
     original, copy = PdfReader(BytesIO(pdf)), PdfWriter()
     copy.append(original)
-    copy.add_metadata(original.metadata or {})
     _number_pages(copy)
-    return _saved(copy)
+    return pdf_bytes(copy, str((original.metadata or {}).get("/Title", "")))
 
 
 def _number_pages(book: PdfWriter) -> None:
@@ -83,9 +82,3 @@ def _draw_number(page: PageObject, number: int) -> None:
 
 def _length(pdf: bytes) -> int:
     return len(PdfReader(BytesIO(pdf)).pages)
-
-
-def _saved(book: PdfWriter) -> bytes:
-    file = BytesIO()
-    book.write(file)
-    return file.getvalue()

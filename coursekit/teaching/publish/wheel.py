@@ -7,15 +7,14 @@ import hashlib
 from base64 import urlsafe_b64encode
 from collections.abc import Collection, Iterator
 from importlib.metadata import distribution, version
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from coursekit.course.public import installed_as, public_files, shipped_file
 from coursekit.course.shipped import PACKAGE
 from coursekit.errors import listing
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import KEY, shipped_sets
+from coursekit.teaching.writers import zip_bytes
 
 TAG = "py3-none-any"
 WHEEL = f"Wheel-Version: 1.0\nGenerator: coursekit\nRoot-Is-Purelib: true\nTag: {TAG}\n"
@@ -34,14 +33,7 @@ def wheel() -> bytes:
     files = dict(sorted(files.items())) | {f"{about}/{name}": text for name, text in _about()}
     record = [f"{name},sha256={_checksum(file)},{len(file)}\n" for name, file in files.items()]
     files[f"{about}/RECORD"] = "".join([*record, f"{about}/RECORD,,\n"]).encode()
-
-    buffer = BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = ZipInfo(name)  # with a fixed date
-            member.create_system, member.external_attr = 3, 0o100644 << 16
-            archive.writestr(member, content, ZIP_DEFLATED)
-    return buffer.getvalue()
+    return zip_bytes(files)
 
 
 def missed_in_wheel(published: Collection[str]) -> list[str]:
