@@ -11,15 +11,16 @@ from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, suggestion
 from coursekit.exercises.questions.data_files import (
     data_folder,
+    files_mentioned,
     files_named,
+    files_needed,
     names_in_code,
-    names_in_text,
     working_in,
 )
 from coursekit.exercises.questions.problems import Problem, Question, faults_of
 from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.questions.solved_notebook import sort_cells
-from coursekit.exercises.saved.cells import Cell, code_of, markdown_of
+from coursekit.exercises.saved.cells import Cell
 from coursekit.exercises.saved.draw import variant_of
 from coursekit.exercises.saved.draws_file import draws_path, read_draws
 from coursekit.exercises.saved.records import Record
@@ -67,11 +68,17 @@ class QuestionSet:
         """The marks for the whole set."""
         return sum(question.marks for question in self.questions)
 
-    def students_data(self, prompts: str) -> dict[str, Path]:
-        """The files that students are told of. One that only the key reads may hold answers."""
-        kept = (each.cell for each in sort_cells(self.solved_cells).kept)
-        text = "\n".join([prompts, *(markdown_of(cell) or code_of(cell) for cell in kept)])
-        return files_named(names_in_text(text), self.key.parent)
+    @property
+    def students_data(self) -> dict[str, Path]:
+        """The files that the students' cells link to or read. Any other may hold answers."""
+        return files_needed(self._students_cells(), self.key.parent)
+
+    def mentioned_files(self, prompts: str) -> dict[str, Path]:
+        """The files beside the key whose names students see, whether or not they get them."""
+        return files_mentioned(self._students_cells(), prompts, self.key.parent)
+
+    def _students_cells(self) -> list[Cell]:
+        return [each.cell for each in sort_cells(self.solved_cells).kept]
 
     def problem(self, number: int, student: object, record: Record | None = None) -> Problem:
         """A question with one student's numbers: those of their record, if the key draws them."""

@@ -98,4 +98,8 @@ def _export_assignment(
         claim_autograder(folder, questions)
     stale = write_copies(folder, {questions.name: files})
     written = (str(out / file) for file in files)
-    return [*written, *stale.remarks(out), *after_handing_out(questions)]
+    return [
+        *written,
+        *stale.remarks(out),
+        *after_handing_out(questions, [Path(file).name for file in files]),
+    ]

@@ -9,6 +9,7 @@ import pytest
 from coursekit import CoursekitError
 from coursekit.exercises import open_set
 from coursekit.exercises.marking import mark_set
+from coursekit.exercises.questions.data_files import files_needed
 from coursekit.exercises.saved.records import read_record
 from coursekit.exercises.sets import load_set
 from tests.exercises.helpers import documented_set
@@ -50,8 +51,10 @@ def test_a_keys_data_are_found_and_go_out_with_it(voters_from, tmp_path, monkeyp
     assert open_set("votes", "ab1234").ask(1).voters == 101
 
 
-def test_a_closed_set_gives_out_only_the_files_that_students_are_told_of(voters_from):
-    key = voters_from("'v.csv'", told="Read `the poll.csv`, not votes.key.py. ![](map.png)")
+def test_a_closed_set_gives_out_only_the_files_that_it_links_to(voters_from):
+    key = voters_from(
+        "'v.csv'", told="Read [it](the%20poll.csv), not [this](votes.key.py). ![](map.png)"
+    )
     coursekit("export", key, "--to", "gradescope", "--closed", "--out", "out")
     given = {"votes.ipynb", "votes.questions.json", "the poll.csv", "map.png"}
     assert names_in("out/for-students") == given
@@ -102,3 +105,49 @@ def test_a_comment_in_a_question_stays_at_home(voters_from):
     assert names_in("out") == {"votes.ipynb", "votes.questions.json"}
     blank = Path("out/votes.ipynb").read_text(encoding="utf-8")
     assert "It is 61" not in blank and "`<!-- this -->`" in blank
+
+
+@pytest.mark.parametrize(
+    "command", [["exercises"], ["exercises", "--closed"], ["export", "--to", "nbgrader"]]
+)
+def test_a_file_that_is_only_mentioned_stays_at_home(voters_from, command):
+    key = voters_from("'v.csv'", told="Save your table as `marks.csv`, and hand in map.png.")
+    said = coursekit(*command, key, "--out", "out")
+    assert not {"marks.csv", "map.png"} & {Path(name).name for name in names_in("out")}
+    assert "mentions marks.csv, which is not handed out" in said
+    said = coursekit(*command, key, "--out", "out", "--data", "quiz/marks.csv")
+    assert "marks.csv" in said and "mentions marks.csv" not in said
+
+
+def test_a_file_that_an_open_key_names_goes_out_only_if_it_reads_it(voters_from):
+    key = voters_from("next(iter(['v.csv']))")
+    coursekit("exercises", key, "--out", "out")
+    assert "v.csv" in names_in("out")
+    key.write_text(key.read_text(encoding="utf-8") + "\nHAND_IN = 'marks.csv'\n", "utf-8")
+    with pytest.raises(CoursekitError, match=r"names marks\.csv.*does not read it"):
+        coursekit("exercises", key, "--out", "out")
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "goes"),
+    [
+        ("code", "%matplotlib inline\nd = pd.read_csv('data/a.csv', sep=';')", True),
+        ("code", "file = Path('data') / 'a.csv'\nck.data.read(file)", True),
+        ("code", "Path('data', 'a.csv').read_text()", True),
+        ("code", "with open('./data/a.csv') as file: pass", True),
+        ("code", "with open('data/a.csv', mode='w') as file: pass", False),
+        ("code", "Path('data/a.csv').open('wb')", False),
+        ("code", "table.to_csv('data/a.csv')", False),
+        ("code", "OUT = 'data/a.csv'  # pd.read_csv('data/a.csv')", False),
+        ("markdown", "[the votes][1]\n\n[1]: data/a.csv", True),
+        ("markdown", "<a href='data/a.csv'>the votes</a>", True),
+        ("markdown", "Hand in (data/a.csv), or `[it](data/a.csv)`", False),
+        ("markdown", "<!-- [model](data/a.csv) -->", False),
+        ("markdown", "[theirs](https://example.org/data/a.csv)", False),
+    ],
+)
+def test_what_counts_as_linking_to_a_file_or_reading_it(tmp_path, kind, source, goes):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/a.csv").touch()
+    found = files_needed([{"cell_type": kind, "source": source}], tmp_path)
+    assert list(found) == ["data/a.csv"] * goes

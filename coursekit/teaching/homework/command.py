@@ -18,7 +18,7 @@ Data = Annotated[
         "--data",
         exists=True,
         dir_okay=False,
-        help="A file that the set needs but does not name. May be repeated.",
+        help="A file to hand out that the set does not link to or read. May be repeated.",
     ),
 ]
 
@@ -48,7 +48,9 @@ def exercises(
     files = {each.name: student_files(each, closed, extra) for each in sets}
     stale = write_copies(out_folder(out), files)
     written = [out / name for each in files.values() for name in each]
-    remarks = chain(stale.remarks(out), *map(after_handing_out, sets))
+    remarks = chain(
+        stale.remarks(out), *(after_handing_out(each, files[each.name]) for each in sets)
+    )
     for line in (*dict.fromkeys(written), *remarks):
         typer.echo(line)
     if closed and any(path.stem in shipped_sets() for path in written):

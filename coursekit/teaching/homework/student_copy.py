@@ -1,9 +1,10 @@
 """The students' copy of a set, made from its solved notebook."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode, v4
@@ -12,12 +13,13 @@ from coursekit.course.files import read_notebook
 from coursekit.course.kernel import KERNELSPEC
 from coursekit.errors import CoursekitError
 from coursekit.exercises.parts.by_hand import Plot
-from coursekit.exercises.questions.data_files import working_in
+from coursekit.exercises.questions.data_files import names_read, working_in
 from coursekit.exercises.questions.problems import Question
 from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.questions.solved_notebook import opening_words, sort_cells
 from coursekit.exercises.saved import cells
 from coursekit.exercises.saved.closed_set import QUESTIONS, closed_questions
+from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.saved.draws_file import (
     altered,
     blurred,
@@ -46,20 +48,20 @@ def student_files(
 ) -> dict[str, bytes]:
     """The files that students need, by name, with any `data` that the set does not name."""
     notebook = (nbformat.writes(blank_notebook(questions)) + "\n").encode("utf-8")
-    files, prompts = dict(data or {}), ""
+    files = dict(data or {})
     if not is_shipped(questions):
         draws_of(questions.questions)  # Refuses a question that has no fair numbers.
         for part in (part for each in questions.questions for part in each.variant(0).parts):
             if isinstance(part, Plot):
                 _ = part.picture  # A fault in a model plot should not wait for the day of grading.
     if closed:
-        prompts = closed_questions(questions)
-        files[questions.name + QUESTIONS] = prompts.encode("utf-8")
+        files[questions.name + QUESTIONS] = closed_questions(questions).encode("utf-8")
     elif not is_shipped(questions):
-        prompts = closed_questions(questions)  # Draws every variant, so no student meets a fault.
+        closed_questions(questions)  # Draws every variant, so no student meets a fault.
         files = key_files(questions, files)
-    named = {name: path.read_bytes() for name, path in questions.students_data(prompts).items()}
-    return {questions.notebook.name: notebook} | named | files
+        _refuse_unread(questions, files, listed=data or {})
+    needed = {name: path.read_bytes() for name, path in questions.students_data.items()}
+    return {questions.notebook.name: notebook} | needed | files
 
 
 def key_files(questions: QuestionSet, data: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -68,27 +70,67 @@ def key_files(questions: QuestionSet, data: Mapping[str, bytes]) -> dict[str, by
     files |= {**data, questions.key.name: questions.key.read_bytes()}
     if any(question.relies_on_kept() for question in questions.questions):
         files[draws_path(questions.key).name] = draws_file(draws_of(questions.questions))
+    try:
+        _try_key(questions.key.name, files)
+    except CoursekitError as error:
+        raise CoursekitError(
+            f"The key would not work away from its folder ({error}). Keep each file that it "
+            "reads beside it, and name that in one string or give it with --data."
+        ) from error
+    return files
+
+
+def _try_key(key: str, files: Mapping[str, bytes]) -> None:
     with TemporaryDirectory() as folder, working_in(Path(folder)):
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(content)
+        closed_questions(load_set(Path(key)))
+
+
+def _refuse_unread(
+    questions: QuestionSet, files: Mapping[str, bytes], listed: Collection[str]
+) -> None:
+    """A key that works without a file only mentions it, perhaps as the one to hand in."""
+    read = names_read([questions.key.read_text(encoding="utf-8", errors="replace")])
+    for name in sorted(questions.key_data.keys() - {*read, *listed, *questions.students_data}):
         try:
-            closed_questions(load_set(Path(questions.key.name)))
-        except CoursekitError as error:
-            raise CoursekitError(
-                f"The key would not work away from its folder ({error}). Keep each file that it "
-                "reads beside it, and name that in one string or give it with --data."
-            ) from error
-    return files
+            _try_key(questions.key.name, {it: files[it] for it in files if it != name})
+        except CoursekitError:
+            continue
+        raise CoursekitError(
+            f"{questions.key.name} names {name}, which lies beside it, but does not read it. "
+            "If students should have that file, link to it. If not, move or rename it."
+        )
 
 
-def after_handing_out(questions: QuestionSet) -> list[str]:
+def withheld_files(questions: QuestionSet, given: Collection[str]) -> list[str]:
+    """A remark on each file that students are told of, and that is not among those `given`."""
+    problems = [question.variant(v) for question in questions.questions for v in range(VARIANTS)]
+    shown = "\n".join({repr([each.prompt.shown, each.prompt.given]) for each in problems})
+    asked = "\n".join(slot.asks for each in problems for slot in each.prompt.slots)
+    return [
+        not_handed_out(questions.name, name)
+        for name in questions.mentioned_files(f"{shown}\n{asked}")
+        if name not in given and name not in questions.students_data
+    ]
+
+
+def not_handed_out(set_name: str, file: str) -> str:
+    return (
+        f"{set_name} mentions {file}, which is not handed out. "
+        f"If students need it, link to it: [{file}]({quote(file)})."
+    )
+
+
+def after_handing_out(questions: QuestionSet, given: Collection[str] = ()) -> list[str]:
     """Keep a set's numbers as they have just gone out. Returns remarks for its author."""
     key, asked = questions.key, questions.questions
     kept = keep_draws(key, asked)
     if is_shipped(questions):
         return left_out(questions)
-    return [*left_out(questions), kept, *altered(asked), *blurred(key, asked)]
+    withheld = withheld_files(questions, given)
+    return [*left_out(questions), *withheld, kept, *altered(asked), *blurred(key, asked)]
 
 
 def keep_draws(key: Path, questions: Sequence[Question]) -> str:

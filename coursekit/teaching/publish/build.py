@@ -10,8 +10,10 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from coursekit.errors import listing
+from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.folders import SHARED, Files, Folder, Stale
 from coursekit.folders.record import digest
+from coursekit.teaching.markdown import notebook_html
 from coursekit.teaching.publish import downloads
 from coursekit.teaching.publish.assets import shared_assets
 from coursekit.teaching.publish.books import numbered
@@ -30,7 +32,6 @@ from coursekit.teaching.publish.printing import (
     browsers,
     print_pages,
 )
-from coursekit.teaching.publish.prose import MARKDOWN
 from coursekit.teaching.publish.references import References, title_of
 from coursekit.teaching.publish.running import running
 from coursekit.teaching.publish.site import (
@@ -112,8 +113,25 @@ def build(
             answers |= {SetCard.owner(name): each.for_lecturer for name, each in sets.items()}
             remarks += _removals(together.enter_context(private.writing(answers, kept)), private)
         remarks += _removals(site.write(public, kept), site)
+    remarks += _other_files(course, own)
     parts: list[BuiltLesson | BuiltSet] = [*built.values(), *sets.values()]
     return list(dict.fromkeys([*(remark for each in parts for remark in each.remarks), *remarks]))
+
+
+def _other_files(course: Course, built: dict[str, Files]) -> list[str]:
+    """Name every file of the lecturer's that goes out, other than the lessons and sets."""
+    remarks = []
+    for owner, files in built.items():
+        others = [
+            name
+            for name in sorted(files)
+            if name.startswith(downloads.DOWNLOADS) and not name.endswith(QUESTIONS)
+            if not (name.startswith("exercises/") and name.endswith(".ipynb"))
+            if name != course.given_as(f"notebooks/{owner}.ipynb")
+        ]
+        if others:
+            remarks.append(f"With {Path(owner).name}, students get {', '.join(others)}.")
+    return remarks
 
 
 def _with_outdated(
@@ -179,7 +197,7 @@ def _build_set(course: Course, name: str) -> BuiltSet:
     files, remarks = set_download(references)
     if files:
         beside = [each for each in files if each != references.source]
-        title = words_of(MARKDOWN.renderInline(title_of(references.path)))
+        title = words_of(notebook_html(f"# {title_of(references.path)}").strip())
         files |= SetCard(name, title, beside, names_for(course, references.seen)).saved()
     return BuiltSet(files, downloads.solutions(course.folder, name), remarks, references)
 

@@ -5,13 +5,18 @@ from pathlib import Path
 
 from coursekit.course.files import notebook_bytes, parse_notebook, read_notebook
 from coursekit.errors import CoursekitError
-from coursekit.exercises.questions.data_files import files_named, names_in_text
+from coursekit.exercises.questions.data_files import files_mentioned, files_needed
 from coursekit.exercises.saved.cells import answer_number
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import KEY, load_set
 from coursekit.folders import Files, Folder
 from coursekit.teaching.homework.out_folder import out_folder
-from coursekit.teaching.homework.student_copy import after_handing_out, holds_work, student_files
+from coursekit.teaching.homework.student_copy import (
+    after_handing_out,
+    holds_work,
+    not_handed_out,
+    student_files,
+)
 from coursekit.teaching.publish.downloads import exercise_download
 from coursekit.teaching.publish.practice.page import practice_page
 from coursekit.teaching.publish.references import References
@@ -60,7 +65,7 @@ def _own_set(path: Path) -> tuple[Files, list[str]]:
     if has_key and holds_work(path):
         questions = load_set(path)
         return student_files(questions, closed=True), after_handing_out(questions)
-    cells = read_notebook(path).cells
+    cells, remarks = read_notebook(path).cells, []
     if is_closed and not holds_work(path):
         recorded = out_folder(path.parent).files_of([path.stem])
         names = {path.stem + QUESTIONS, *(name for name in recorded if not name.endswith(KEY))}
@@ -74,5 +79,8 @@ def _own_set(path: Path) -> tuple[Files, list[str]]:
             "Name the solved set, beside its key, and students get a closed copy."
         )
     else:
-        names = set(files_named(names_in_text("\n".join(it.source for it in cells)), path.parent))
-    return {name: (path.parent / name).read_bytes() for name in (path.name, *sorted(names))}, []
+        names = set(files_needed(cells, path.parent))
+        withheld = files_mentioned(cells, "", path.parent).keys() - names
+        remarks = [not_handed_out(path.stem, name) for name in sorted(withheld)]
+    files = {name: (path.parent / name).read_bytes() for name in (path.name, *sorted(names))}
+    return files, remarks

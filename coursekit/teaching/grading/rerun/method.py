@@ -41,7 +41,11 @@ class Rerun:
     def __call__(self, file: str, hand_in: HandIn) -> Grade:
         questions, code = hand_in.questions, runnable(hand_in)
         prompts = _prompts(hand_in, code)
-        data = {**questions.students_data(prompts), **self.sandbox.shared}
+        data = {
+            **questions.mentioned_files(prompts),
+            **questions.students_data,
+            **self.sandbox.shared,
+        }
         sandbox = replace(self.sandbox, shared=data)
         limits = replace(self.limits, by_hand=sum(ROOM[kind] for *_, kind in _by_hand(questions)))
         runs = run_cells(code, {questions.name + QUESTIONS: prompts}, MIME, sandbox, limits)

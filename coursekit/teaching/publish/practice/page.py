@@ -100,7 +100,7 @@ def _page(
         raise CoursekitError("its questions are not its key's. Run `coursekit exercises`.")
     data = set_data(name, offered, isinstance(questions, bytes)) | {"notebook": notebook}
     # An open set goes out without its files, but the page may show a picture among them.
-    named = {} if isinstance(questions, bytes) else questions.students_data("")
+    named = {} if isinstance(questions, bytes) else questions.students_data
     files = {f"exercises/{each}": file.read_bytes() for each, file in named.items()}
     files[path] = _html(stem, offered, data, beside).encode()
     return files, [f"{path}: {remark}" for remark in _untraced(offered)]
