@@ -1,7 +1,10 @@
 """Moodle: the names in its downloads, its grading worksheet, and the feedback that it takes."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
 from functools import cached_property
+from itertools import product
 
 from coursekit.errors import CoursekitError, listing
 from coursekit.teaching.platforms.platform import Platform, Sender
@@ -88,6 +91,7 @@ class Worksheet(PlatformRoster):
                 number=participant["number"],
                 late=bool(delays),
                 title="".join(words(participant["word"])),
+                submitted_at=_english_date(row[self._first_date]),
                 has_draft=bool(ENDS_IN_BRACKETS.fullmatch(state)),
                 extension=" ".join(dates),
                 is_locked=bool(NO.fullmatch(row[self._first_date - 1])),
@@ -139,6 +143,14 @@ class Worksheet(PlatformRoster):
         is_headed = STATUS.fullmatch(self.headings[place])
         is_in_parts = any(" - " in row[place] for row in self.rows.values())
         return not is_headed, not is_in_parts, -place
+
+
+def _english_date(text: str) -> datetime | None:
+    """As in `Monday, 5 October 2026, 9:30 AM`, in the British order or the American."""
+    for day, time in product(("%d %B %Y", "%B %d, %Y"), ("%I:%M %p", "%H:%M")):
+        with suppress(ValueError):
+            return datetime.strptime(text, f"%A, {day}, {time}")
+    return None
 
 
 def _date_places(headings: list[str], rows: list[list[str]]) -> list[int]:

@@ -1,6 +1,7 @@
 """What the rest of coursekit may ask of a platform. Each answers only what applies to it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class Sender:
     login: str = ""
     late: bool = False
     upload: int = 0  # Higher for a file that arrived later.
+    sent_at: datetime | None = None  # By the platform's clock.
     is_anonymous: bool = False  # The number is a code that no roster has.
     is_distinctive: bool = True  # Nobody would choose such a name by chance.
     original: str = ""  # The whole name of the file or folder.

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,15 @@ def test_who_sent_a_file(path, platform, number, submission):
 @pytest.mark.parametrize("path", ["ann_2026_10_05.ipynb", "Ann Lee_123_4567_hw.ipynb", "hw.ipynb"])
 def test_a_name_of_the_students_own_has_no_sender(path):
     assert sender_of(path) is None and submission_of(path) == ""
+
+
+def test_when_work_was_sent(tmp_path):
+    assert sender_of(f"Quiz_ann_{ATTEMPT}.txt").sent_at == datetime(2026, 10, 1, 9, 30)
+    for language, time in [(ENGLISH, datetime(2026, 10, 5, 9, 30)), (GERMAN, None)]:
+        moodle = Moodle([ANN, BOB], language=language)
+        moodle.hand_in(ANN, b"")
+        students = read_roster(moodle.roster(tmp_path / "class.csv")).students
+        assert [student.submitted_at for student in students] == [time, None]
 
 
 def test_blackboards_files_go_by_login_and_get_no_other_platforms_names(module, room):

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises.saved.draw import normal_id
@@ -21,6 +22,7 @@ class Student:
     number: str = ""  # What the platform calls them in the names of their files.
     late: bool = False
     title: str = ""  # What the platform calls everyone when it hides their names.
+    submitted_at: datetime | None = None  # By the platform's clock, where it can be read.
     has_draft: bool = False  # They uploaded their files, but did not submit them.
     extension: str = ""  # In the platform's words, with its date.
     is_locked: bool = False  # The platform would take no new mark for them.
