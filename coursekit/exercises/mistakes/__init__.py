@@ -1,6 +1,7 @@
 """Known mistakes, by subject. Sets share them, so that a class report can count them."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 
@@ -19,6 +20,30 @@ class Mistake:
     def saying(self, advice: str) -> "Mistake":
         """The same mistake, with advice that fits one question."""
         return replace(self, advice=advice)
+
+
+def miscounts(right: int, slips: Mapping[Mistake, int]) -> dict[Mistake, int]:
+    """The mistakes in a count, whose small numbers often coincide.
+
+    A slip that gives the `right` count is left out. Slips that give the same wrong count become
+    one mistake, which says so and gives the advice for each.
+
+    >>> miscounts(4, {WRONG_SIGN: -4, WRONG_ORDER: 4}) == {WRONG_SIGN: -4}
+    True
+    """
+    ways: dict[int, list[Mistake]] = {}
+    for mistake, count in slips.items():
+        if count != right:
+            ways.setdefault(count, []).append(mistake)
+    return {_either(mistakes, count): count for count, mistakes in ways.items()}
+
+
+def _either(mistakes: list[Mistake], count: int) -> Mistake:
+    if len(mistakes) == 1:
+        return mistakes[0]
+    titles = "; or ".join(mistake.title for mistake in mistakes)
+    advice = " Or: ".join(mistake.advice for mistake in mistakes)
+    return Mistake(titles, f"More than one slip gives {count}, so see which is yours. {advice}")
 
 
 # Looked for in every answer, after the question's own mistakes.

@@ -77,3 +77,11 @@ COST_RATIO = Mistake(
     "That is one cost over the other, which is an odds. The threshold is a probability: one cost "
     "over the sum of the two.",
 )
+OTHER_CLASS_POSITIVE = Mistake(
+    "The other class taken as the positive one",
+    "Those rates come from the other row. Check which class is the positive one.",
+)
+FNR_GIVEN = Mistake(
+    "FNR given for another rate",
+    "That is the FNR: the proportion of the class itself that was missed.",
+)

@@ -1,6 +1,11 @@
 """Mistakes with cumulative logits."""
 
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
 from coursekit.exercises.mistakes import Mistake
+from coursekit.exercises.mistakes.logits import ODDS_FOR_PROBABILITY
 
 CUMULATIVE_FOR_CATEGORY = Mistake(
     "A cumulative probability for a category's",
@@ -40,3 +45,24 @@ GAPS_IGNORED = Mistake(
 LOWER_TAIL = Mistake(
     "“At most” for “at least”", "That counts from the bottom. “At least” counts from the top."
 )
+LOGIT_FOR_PROBABILITY = Mistake(
+    "A logit given for a probability", "You stopped at the logit. Take its sigmoid."
+)
+ONE_GROUPS_ODDS = ODDS_FOR_ODDS_RATIO.saying(
+    "That is one group's odds. An odds ratio divides it by the other group's."
+)
+
+
+def cumulative_slips(cutpoints: ArrayLike, xb: float) -> dict[Mistake, object]:
+    """The mistakes in P(Y ≤ j), for these `cutpoints` and the linear predictor `xb`.
+
+    >>> float(cumulative_slips(1.0, xb=-1.0)[OTHER_CONVENTION])
+    0.5
+    """
+    logits = np.subtract(cutpoints, xb)
+    return {
+        OTHER_CONVENTION: expit(np.add(cutpoints, xb)),
+        UPPER_TAIL: expit(-logits),
+        ODDS_FOR_PROBABILITY: np.exp(logits),
+        LOGIT_FOR_PROBABILITY: logits,
+    }

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import chdtrc, gammaln, xlogy
+from scipy.special import chdtrc, chdtri, gammaln, ndtr, xlogy
 
-from coursekit.exercises.mistakes import Mistake
+from coursekit.exercises.mistakes import Mistake, miscounts
 
 LARGEST_PROBABILITY = Mistake(
     "The predicted category's probability in the likelihood",
@@ -42,14 +42,14 @@ DIAGONAL_INVERTED = Mistake(
 )
 ALL_CATEGORIES_COUNTED = Mistake(
     "K logits counted, not K − 1",
-    "You counted coefficients for every category. The baseline has none: there are K − 1 logits.",
+    "That counts coefficients for every category. The baseline has none: there are K − 1 logits.",
 )
 INTERCEPTS_NOT_COUNTED = Mistake(
     "Intercepts not counted", "Each logit has an intercept too, and those are parameters."
 )
 PREDICTORS_FOR_PARAMETERS = Mistake(
     "Predictors counted, not parameters",
-    "You counted predictors. Count parameters: each predictor has a slope in every logit.",
+    "That counts predictors. Count parameters: each predictor has a slope in every logit.",
 )
 FACTOR_AS_ONE = Mistake(
     "A factor counted as one column",
@@ -66,12 +66,13 @@ STATISTICS_SWAPPED = Mistake(
 )
 FACTOR_TWO_LOST = Mistake(
     "The factor 2 lost",
-    "That is half of it. G² is twice the difference between the log-likelihoods.",
+    "That is half of it. G² is twice the difference between the log-likelihoods, or the whole "
+    "difference between the deviances.",
 )
 DEVIANCES_DOUBLED = Mistake(
     "Deviances doubled",
     "That is twice too large. A deviance already has the factor 2 in it, so G² is the plain "
-    "difference.",
+    "difference between two deviances.",
 )
 AIC_FOR_DEVIANCE = Mistake(
     "AIC used for the deviance",
@@ -80,8 +81,9 @@ AIC_FOR_DEVIANCE = Mistake(
 )
 WRONG_TAIL = Mistake(
     "The wrong tail",
-    "That is the area to the left. Large statistics are the evidence against the null hypothesis, "
-    "so p is the area to the right: `sf`, not `cdf`.",
+    "That matches the area to the left of the statistic. Large statistics are the evidence, so p "
+    "is the area to the right. In code it is `chi2.sf(statistic, df)`: check that you have `sf`, "
+    "and that the statistic comes first.",
 )
 ONE_TAIL = Mistake(
     "One tail of a two-sided test",
@@ -107,7 +109,7 @@ ONE_LOGIT_COUNTED = Mistake(
 )
 DUMMY_FOR_EVERY_LEVEL = Mistake(
     "A dummy counted for every level",
-    "You counted a dummy for every level of the factor. Its first level has none.",
+    "That counts a dummy for every level of the factor. Its first level has none.",
 )
 P_DOUBLED = Mistake(
     "A χ² p-value doubled",
@@ -124,6 +126,89 @@ MODELS_REVERSED = Mistake(
     "You subtracted the wrong way round. The larger model always fits at least as well, so G² is "
     "never negative.",
 )
+SMALLER_MODEL_DF = Mistake(
+    "The smaller model's parameters for the degrees of freedom",
+    "That is the smaller model's number of parameters. The test counts those that it lacks.",
+)
+ONE_COLUMN_COUNTED = Mistake(
+    "Only one column counted",
+    "That is the count for one column of the design. The test involves more than one.",
+)
+LEVELS_COUNTED = Mistake(
+    "A factor's levels counted, not its coefficients",
+    "That is the number of levels. Count their dummies, in every logit.",
+)
+ARGUMENTS_SWAPPED = Mistake(
+    "The statistic and its df swapped",
+    "That is `chi2.sf(df, statistic)`. The statistic comes first, and its df second.",
+)
+MIDDLE_AREA = Mistake(
+    "The area between the tails", "That is the area between −z and z. p is the area outside them."
+)
+Z_UPSIDE_DOWN = Mistake(
+    "Wald's z upside down", "That is the standard error over the estimate. Turn it over."
+)
+Z_OVER_VARIANCE = Mistake(
+    "A variance used in place of a standard error",
+    "You divided by the variance. Divide by the standard error, which is its square root.",
+)
+LIKELIHOOD_FOR_LOG = Mistake(
+    "The likelihood for its log", "That is the likelihood itself. The question asks for its log."
+)
+DECISION_REVERSED = Mistake(
+    "The decision reversed",
+    "The numbers lead to the other decision. Reject the null hypothesis when p is below the "
+    "significance level, which is when the size of the statistic is above its critical value.",
+)
+LEVEL_HALVED = Mistake(
+    "The significance level halved for χ²",
+    "That leaves 2.5% to its right. A χ² test puts the whole 5% in that one tail.",
+)
+
+
+def statistic_slips(statistic: float) -> dict[Mistake, object]:
+    """The mistakes in a likelihood-ratio `statistic`, from deviances or from log-likelihoods.
+
+    >>> statistic_slips(9.0)[FACTOR_TWO_LOST]
+    4.5
+    """
+    return {
+        FACTOR_TWO_LOST: statistic / 2,
+        DEVIANCES_DOUBLED: 2 * statistic,
+        MODELS_REVERSED: -statistic,
+    }
+
+
+def df_slips(logits: int, columns: int, full: int, factor: bool = False) -> dict[Mistake, int]:
+    """The mistakes in the df of dropping some `columns` from each of so many `logits`.
+
+    The larger model has `full` parameters. With `factor`, the columns are one factor's dummies.
+
+    >>> df_slips(logits=2, columns=3, full=10)[ALL_CATEGORIES_COUNTED]
+    9
+    """
+    df = logits * columns
+    slips = {
+        ONE_LOGIT_COUNTED: columns,
+        ALL_CATEGORIES_COUNTED: (logits + 1) * columns,
+        FULL_MODEL_DF: full,
+        SMALLER_MODEL_DF: full - df,
+    }
+    if factor:
+        slips |= {FACTOR_AS_ONE: logits, DUMMY_FOR_EVERY_LEVEL: logits * (columns + 1)}
+        slips |= {LEVELS_COUNTED: columns + 1, PREDICTORS_FOR_PARAMETERS: 1}
+    else:
+        slips[ONE_COLUMN_COUNTED] = logits
+    return miscounts(df, slips)
+
+
+def z_slips(estimate: float, se: float) -> dict[Mistake, object]:
+    """The mistakes in Wald's z, for an `estimate` with this `se`.
+
+    >>> z_slips(2, 0.5)[Z_UPSIDE_DOWN]
+    0.25
+    """
+    return {Z_UPSIDE_DOWN: se / estimate, Z_OVER_VARIANCE: estimate / se**2}
 
 
 def upper_tail(statistic: float, df: float) -> float:
@@ -141,4 +226,31 @@ TAIL_SLIPS: dict[Mistake, Callable[[float, float], float]] = {
     WRONG_TAIL: lambda statistic, df: 1 - upper_tail(statistic, df),
     P_DOUBLED: lambda statistic, df: 2 * upper_tail(statistic, df),
     DENSITY_FOR_TAIL: _density,
+}
+
+
+def _swapped(statistic: float, df: float) -> float:
+    """NaN where it cannot be told from the wrong tail, whose advice covers both."""
+    swapped = float(chdtrc(statistic, df))
+    return np.nan if abs(swapped - (1 - upper_tail(statistic, df))) < 0.001 else swapped
+
+
+# The same, with a slip that is so often near the wrong tail that few fresh draws would be fair.
+EVERY_TAIL_SLIP = TAIL_SLIPS | {ARGUMENTS_SWAPPED: _swapped}
+
+# For a two-sided p-value that follows a part called `z`.
+NORMAL_SLIPS: dict[Mistake, Callable[[float], float]] = {
+    ONE_TAIL: lambda z: float(ndtr(-abs(z))),
+    MIDDLE_AREA: lambda z: 1 - 2 * float(ndtr(-abs(z))),
+    WRONG_TAIL.saying("That is the area to the left of |z|. p is the area in the two tails."): (
+        lambda z: ndtr(abs(z))
+    ),
+}
+
+# For a 5% critical value of χ² that follows a part called `df`.
+CRITICAL_SLIPS: dict[Mistake, Callable[[float], float]] = {
+    WRONG_TAIL.saying("That leaves 5% to its left. The critical value leaves 5% to its right."): (
+        lambda df: chdtri(df, 0.95)
+    ),
+    LEVEL_HALVED: lambda df: chdtri(df, 0.025),
 }

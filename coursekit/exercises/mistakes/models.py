@@ -79,3 +79,11 @@ CAUSE_CLAIMED = Mistake(
     "Nobody was assigned to a group, so the groups may differ in other ways. The model shows an "
     "association.",
 )
+PENALTY_SUBTRACTED = Mistake(
+    "The penalty subtracted",
+    "The penalty is added to the deviance, so that it makes a model worse.",
+)
+WRONG_END = Mistake(
+    "The wrong end of a ranking chosen",
+    "That one is at the other end. Ask whether a high value is the good one here, or a low value.",
+)

@@ -1,0 +1,82 @@
+"""Mistakes with expected counts, residuals and tests of fit."""
+
+from coursekit.exercises.mistakes import Mistake, miscounts
+from coursekit.exercises.mistakes.likelihood import INTERCEPTS_NOT_COUNTED
+from coursekit.exercises.mistakes.models import CUTPOINTS_NOT_COUNTED
+
+PROBABILITIES_FOR_COUNTS = Mistake(
+    "Probabilities given for expected counts",
+    "Those are the probabilities. Multiply each by the number of cases in its group.",
+)
+EQUAL_CATEGORIES = Mistake(
+    "Every category given the same probability",
+    "The model gives the two groups the same probabilities, but the categories can differ. "
+    "Estimate their probabilities from the column totals.",
+)
+DIVIDED_BY_OBSERVED = Mistake(
+    "X² divided by the observed counts", "Divide each squared difference by E, and not by O."
+)
+ALL_CELLS_FREE = Mistake(
+    "Every cell counted as free",
+    "A row's counts add up to its total, so each row has K − 1 free counts, and not K.",
+)
+ONE_COUNT_A_ROW = Mistake(
+    "One free count for each row", "That holds for two categories. Each row has K − 1 free counts."
+)
+PARAMETERS_NOT_SUBTRACTED = Mistake(
+    "The model's parameters not subtracted",
+    "That is the saturated model's number of parameters. Subtract the fitted model's.",
+)
+ORDINAL_PARAMETERS = Mistake(
+    "A multinomial model given shared slopes",
+    "That is for proportional odds. A multinomial model has its own slopes in each logit.",
+)
+EVENTS_ONLY = Mistake(
+    "Only the events in the likelihood",
+    "That is the sum over the events. Each of the other cases adds log(1 − π) to ℓ.",
+)
+RESIDUAL_OVER_EXPECTED = Mistake(
+    "A residual divided by E, not its square root",
+    "You divided by E. The Pearson residual is (O − E) / √E.",
+)
+RESIDUAL_OVER_OBSERVED = Mistake(
+    "A residual scaled by the observed counts", "Divide by the square root of E, and not of O."
+)
+ONE_ROW_SUMMED = Mistake(
+    "Only one row's cells summed",
+    "That is one row's part. The sum is over every cell of the table.",
+)
+INDEPENDENCE_DF = Mistake(
+    "The df of a test of independence",
+    "That is (rows − 1)(K − 1), which is for a model with no slopes. Subtract the slopes too.",
+)
+SLOPE_FOR_EACH_SPLIT = Mistake(
+    "A slope counted for each split",
+    "That gives each split slopes of its own. With proportional odds, the splits share them.",
+)
+
+
+def residual_df_slips(rows: int, logits: int, slopes: int, shared: bool) -> dict[Mistake, int]:
+    """The mistakes in the df of a test of fit, for a table with so many `rows`.
+
+    The model has so many `logits`, each with so many `slopes`, which may be `shared` among them.
+
+    >>> residual_df_slips(rows=10, logits=2, slopes=3, shared=True)[ALL_CELLS_FREE]
+    25
+    """
+    free, ordinal, nominal = rows * logits, logits + slopes, logits * (1 + slopes)
+    parameters = ordinal if shared else nominal
+    slips = {
+        ALL_CELLS_FREE: free + rows - parameters,
+        ONE_COUNT_A_ROW: rows - parameters,
+        PARAMETERS_NOT_SUBTRACTED: free,
+        INDEPENDENCE_DF: free - logits,
+    }
+    if shared:
+        slips |= {CUTPOINTS_NOT_COUNTED: free - slopes, SLOPE_FOR_EACH_SPLIT: free - nominal}
+    else:
+        slips |= {
+            INTERCEPTS_NOT_COUNTED: free - logits * slopes,
+            ORDINAL_PARAMETERS: free - ordinal,
+        }
+    return miscounts(free - parameters, slips)
