@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from playwright.sync_api import Error
 
-from coursekit.teaching.publish.printing import QUIET, browsers
+from coursekit.teaching.publish.pages.printing import QUIET, browsers
 
 
 def launch_chromium(playwright):

@@ -51,7 +51,7 @@ def lab(
 def _prepare(folder: Path, site: str | None, fresh: str | None) -> Path | None:
     """Make the student's copies, and return the notebook to open."""
     from coursekit.course.copies import FOLDERS, WorkingCopies, shipped_files
-    from coursekit.course.following import follow, is_following
+    from coursekit.course.lecturers_course import has_lecturers_course, lecturers_copies
 
     course = shipped_course()
     if folder == course and fresh is None and site is None:
@@ -59,11 +59,11 @@ def _prepare(folder: Path, site: str | None, fresh: str | None) -> Path | None:
         return folder / CONTENTS
     if folder == course or any(folder.is_relative_to(course / name) for name in FOLDERS):
         raise CoursekitError(f"{folder} holds the course's sources. Name a folder of your own.")
-    is_shipped = site is None and not is_following(folder)
+    is_shipped = site is None and not has_lecturers_course(folder)
     if is_shipped:
         work, news = WorkingCopies(shipped_files(course), folder), list[str]()
     else:
-        work, news = follow(folder, site)
+        work, news = lecturers_copies(folder, site)
     news += work.update()
     clean = [] if fresh is None else work.fresh(fresh)
     if is_shipped:  # A script in a trusted notebook's outputs runs as soon as it is opened.

@@ -31,21 +31,21 @@ SPARE = re.compile(r"-(fresh|corrected|earlier)-\d+(?=\.ipynb$)")  # in a copy b
 class WorkingCopies:
     """`withdraw`, `update` and `fresh` choose what to change, and `save` writes it together."""
 
-    def __init__(self, released: Files, path: Path, newer: str = "new release's") -> None:
+    def __init__(self, originals: Files, path: Path, newer: str = "new release's") -> None:
         self.folder = Folder(path, RECORD, advice=ADVICE)
-        self.released = released
+        self.originals = originals
         self.newer = newer  # what the news calls a file that has changed
         self.copies: Files = {}
         self.corrected: list[str] = []  # the copies that have both corrections and work
 
     @property
-    def handed_out(self) -> dict[str, str]:
+    def as_copied(self) -> dict[str, str]:
         return self.folder.written.get(SHARED, {})
 
     def rename(self, names: Mapping[str, str]) -> list[str]:
         """Give notebooks their new numbers at once, work and all. Returns news for the student."""
         moves = {}
-        for name in self.handed_out:
+        for name in self.as_copied:
             original, spare = SPARE.sub("", name), SPARE.search(name)
             if (new := names.get(original, original)) != original:
                 moves[name] = f"{new.removesuffix('.ipynb')}{spare[0]}.ipynb" if spare else new
@@ -61,9 +61,9 @@ class WorkingCopies:
         """Remove the notebooks that have left the course, unless they hold work."""
         gone = [
             name
-            for name in self.handed_out
+            for name in self.as_copied
             if name.endswith(".ipynb") and not SPARE.search(name)
-            if name not in self.released and name not in but and self._is_untouched(name)
+            if name not in self.originals and name not in but and self._is_untouched(name)
         ]
         for name in gone:
             self.folder.claim(name, self.folder.read(name))
@@ -75,26 +75,26 @@ class WorkingCopies:
 
         Where a file that the student has worked in has changed, the new one goes beside theirs.
         """
-        news, added, is_first_time = [], [], not self.handed_out
-        for name, released in self.released.items():
-            handed_out, is_there = self.handed_out.get(name), self.folder.has(name)
-            if not is_there and not (handed_out and name.endswith(".ipynb")):
-                self.copies[name] = released
+        news, added, is_first_time = [], [], not self.as_copied
+        for name, original in self.originals.items():
+            as_copied, is_there = self.as_copied.get(name), self.folder.has(name)
+            if not is_there and not (as_copied and name.endswith(".ipynb")):
+                self.copies[name] = original
                 added.append(name)
-            elif handed_out == digest(released) or self.folder.holds(name, released):
-                self.folder.claim(name, released)
+            elif as_copied == digest(original) or self.folder.holds(name, original):
+                self.folder.claim(name, original)
             elif self._is_untouched(name) and not self._corrected_copies(name):
                 self.folder.claim(name, self.folder.read(name))
-                self.copies[name] = released
+                self.copies[name] = original
                 news.append(f"{name} is now the {self.newer}. {_after_replacing(name)}")
             else:
                 news += self._offer(name)
-                self.folder.claim(name, released)  # so that it is offered only once
+                self.folder.claim(name, original)  # so that it is offered only once
         return news + [f"New: {listing(added, 6)}."] * bool(added and not is_first_time)
 
     def fresh(self, lesson: str) -> list[str]:
         """Clean copies of one lesson and its exercises, beside the student's own."""
-        stems = {name: Path(name).stem for name in self.released if name.endswith(".ipynb")}
+        stems = {name: Path(name).stem for name in self.originals if name.endswith(".ipynb")}
         wanted = Path(lesson).stem.lstrip("0")
         chosen = [name for name, stem in stems.items() if wanted in _short_names(stem)]
         if not chosen:
@@ -126,7 +126,7 @@ class WorkingCopies:
             ]
         *others, latest = self._in_use(theirs)
         worked = self._notebook(latest)
-        if not (worked and is_stamped(worked) and is_stamped(new := self._released(name))):
+        if not (worked and is_stamped(worked) and is_stamped(new := self._original(name))):
             beside = PurePosixPath(self._clean_copy(name))
             return [f"{name} keeps your work. The {self.newer} is {beside.name}."]
         both = with_work(new, worked, PurePosixPath(latest).name)
@@ -162,11 +162,11 @@ class WorkingCopies:
         )
 
     def _corrected_copies(self, name: str) -> list[str]:
-        copies = (each for each in self.handed_out if "-corrected-" in each and each != name)
+        copies = (each for each in self.as_copied if "-corrected-" in each and each != name)
         return [each for each in copies if SPARE.sub("", each) == name and self.folder.has(each)]
 
-    def _released(self, name: str) -> NotebookNode:
-        return parse_notebook(self.released[name], name)
+    def _original(self, name: str) -> NotebookNode:
+        return parse_notebook(self.originals[name], name)
 
     def _notebook(self, name: str) -> NotebookNode | None:
         try:
@@ -180,21 +180,21 @@ class WorkingCopies:
             return True
         if (saved := self._notebook(name)) is None:
             return False
-        return digest(notebook_bytes(without_editor_state(saved))) == self.handed_out.get(name)
+        return digest(notebook_bytes(without_editor_state(saved))) == self.as_copied.get(name)
 
     def _clean_copy(self, name: str) -> str:
         """A file that equals the release's: theirs if it does, or else one under a spare name."""
-        released = self.released[name]
+        original = self.originals[name]
         for copy in itertools.chain([name], _spare_names(name, "fresh")):
             if not self.folder.has(copy):
-                self.copies[copy] = released
-            if copy in self.copies or self.folder.holds(copy, released):
+                self.copies[copy] = original
+            if copy in self.copies or self.folder.holds(copy, original):
                 break
         return copy
 
     def _spare_name(self, name: str, kind: str) -> str:
         """Never one that has been used, so that the highest number is the newest."""
-        unused = (each for each in _spare_names(name, kind) if each not in self.handed_out)
+        unused = (each for each in _spare_names(name, kind) if each not in self.as_copied)
         return next(each for each in unused if not self.folder.has(each))
 
 

@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 
 from coursekit.cli import app
 from coursekit.teaching.publish import build as building
-from coursekit.teaching.publish.course import find_course
+from coursekit.teaching.publish.syllabus.course import find_course
 from tests.publish.courses import text, write_lesson
 
 LESSONS = {
@@ -46,10 +46,10 @@ def publish_quickly(course, site, *names, lecturer=None):
     """`coursekit publish`, less the browser, maths, assets and wheel. Returns its remarks."""
     mathjax = SimpleNamespace(eval=str, call=lambda *_: {"html": ""})
     with (
-        patch("coursekit.teaching.publish.lesson.MiniRacer", lambda: nullcontext(mathjax)),
+        patch("coursekit.teaching.publish.lessons.lesson.MiniRacer", lambda: nullcontext(mathjax)),
         patch.object(building, "print_pages", lambda *_: {}),
         patch.object(building, "shared_assets", lambda *_: {}),
-        patch("coursekit.teaching.publish.run_it_yourself.wheel", bytes),
+        patch("coursekit.teaching.publish.site.run_it_yourself.wheel", bytes),
     ):
         return building.build(find_course(course), [*map(str, names)], site, lecturer, pdf=False)
 

@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from coursekit.course.files import read_notebook
-from coursekit.teaching.publish.run_it_yourself import NEEDED
+from coursekit.teaching.publish.site.run_it_yourself import NEEDED
 from tests.lessons.course import ROOT, notebooks_in
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]

@@ -12,7 +12,7 @@ from coursekit import CoursekitError
 from coursekit.course.catalogue import CATALOGUE, MOST_BYTES, MOST_FILES, Catalogue, Entry
 from coursekit.folders.record import digest
 from tests.course.sites import fetch, publish_quickly, serving, write_module
-from tests.course.test_following import visible
+from tests.course.test_lecturers_course import visible
 from tests.publish.courses import contents_of, text, write_lesson
 
 

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from coursekit.cli import app
 from coursekit.teaching.exams import build
-from coursekit.teaching.publish.printing import CannotPrintError
+from coursekit.teaching.publish.pages.printing import CannotPrintError
 
 KEY = """
 import numpy as np

@@ -18,8 +18,8 @@ from nbformat import v4
 from coursekit.course.execute import NO_PROGRESS_BARS
 from coursekit.course.files import read_notebook
 from coursekit.exercises.sets import load_set, shipped_sets
-from coursekit.teaching.publish.run_it_yourself import run_it_yourself
-from coursekit.teaching.publish.wheel import wheel_name
+from coursekit.teaching.publish.site.run_it_yourself import run_it_yourself
+from coursekit.teaching.publish.site.wheel import wheel_name
 from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import coursekit, read_grades, without_outputs
 from tests.lessons.course import LESSONS, for_each, report

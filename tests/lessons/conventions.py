@@ -5,7 +5,7 @@ import re
 import sys
 
 from coursekit.course.refresh import WIDGET_VIEW
-from coursekit.teaching.publish.lesson import for_the_web
+from coursekit.teaching.publish.lessons.lesson import for_the_web
 
 SLIDE_TYPES = ("slide", "fragment", "", "skip")
 LIBRARIES = {"coursekit", "matplotlib", "numpy", "pandas", "scipy"}

@@ -22,7 +22,7 @@ from tests.lessons.course import ROOT, scratch_copy, tasks_in
 
 # An explorer is filmed in place of being shown, so it is first made to build its widget as well.
 AS_PUBLISHED = """\
-%load_ext coursekit.teaching.publish.kernel_extension
+%load_ext coursekit.teaching.publish.lessons.kernel_extension
 def _show_and_film():
     from coursekit.explorers.frame import Explorer
     formatter = get_ipython().display_formatter.mimebundle_formatter

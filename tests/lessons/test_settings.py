@@ -10,7 +10,7 @@ import coursekit as ck
 from coursekit.course.execute import cell_name
 from coursekit.course.files import read_notebook
 from coursekit.explorers.controls import Ticks
-from coursekit.teaching.publish.kernel_extension import FILM
+from coursekit.teaching.publish.lessons.kernel_extension import FILM
 from tests.lessons.course import LESSONS, for_each, report
 from tests.lessons.runs import run_once
 

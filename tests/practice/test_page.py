@@ -20,7 +20,7 @@ from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import load_set
 from coursekit.teaching.homework.student_copy import student_files
 from coursekit.teaching.platforms.gradescope.results import results
-from coursekit.teaching.publish.assets import shared_assets
+from coursekit.teaching.publish.pages.assets import shared_assets
 from coursekit.teaching.publish.practice.page import practice_page
 from tests.exercises.helpers import documented_set
 from tests.exercises.solved_copy import solved_copy

@@ -12,8 +12,8 @@ import pytest
 from filelock import FileLock
 from nbformat import v4
 
-from coursekit.teaching.publish.course import Course
-from coursekit.teaching.publish.lesson import read_lesson
+from coursekit.teaching.publish.lessons.lesson import read_lesson
+from coursekit.teaching.publish.syllabus.course import Course
 from tests.jupyterlab import COURSEKIT, PATIENCE
 from tests.lessons.course import PAGES, ROOT
 from tests.lessons.runs import has_code, run_once
@@ -23,7 +23,7 @@ from tests.publish.courses import publish, text, write_tiny_course
 # The command, but for the lessons' kernels: it takes the outputs of nbval's run as they are.
 ALREADY_RUN = """\
 from coursekit.cli import main
-from coursekit.teaching.publish import running
+from coursekit.teaching.publish.lessons import running
 running.execute = lambda _, path, **__: running.read_notebook(path.parents[2] / path.name)
 main()"""
 

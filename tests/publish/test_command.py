@@ -14,7 +14,9 @@ def coursekit_after(preparation):
     return [sys.executable, "-c", f"{preparation}; from coursekit.cli import main; main()"]
 
 
-NO_BROWSER = coursekit_after("import coursekit.teaching.publish.printing as p; p.browsers = list")
+NO_BROWSER = coursekit_after(
+    "import coursekit.teaching.publish.pages.printing as p; p.browsers = list"
+)
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from base64 import b64encode
 import pytest
 from bs4 import BeautifulSoup
 
-from coursekit.teaching.publish.answers import answers_in, with_gaps
-from coursekit.teaching.publish.handout import handout
-from coursekit.teaching.publish.kernel_extension import LABELS
+from coursekit.teaching.publish.lessons.gaps import answers_in, with_gaps
+from coursekit.teaching.publish.lessons.handout import handout
+from coursekit.teaching.publish.lessons.kernel_extension import LABELS
 from tests.publish.courses import FOLDING, picture, showing, text
 
 QUESTION = text("## Odds\n\nThe logit is $-0.563$. Find the probability.")

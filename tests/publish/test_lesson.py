@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from coursekit import CoursekitError
 from coursekit.maths import label
 from coursekit.page import Equations, as_html
-from coursekit.teaching.publish.headings import words_of
+from coursekit.teaching.publish.pages.headings import words_of
 from tests.exercises.helpers import documented_set
 from tests.publish.courses import code, showing, text
 

@@ -8,11 +8,11 @@ import pytest
 from coursekit import CoursekitError
 from coursekit.course.files import read_notebook
 from coursekit.exercises.saved.notebook import read_saved
-from coursekit.teaching.publish.contents import own_contents
-from coursekit.teaching.publish.course import find_course
-from coursekit.teaching.publish.references import References
+from coursekit.teaching.publish.syllabus.contents import own_contents
+from coursekit.teaching.publish.syllabus.course import find_course
+from coursekit.teaching.publish.syllabus.renumbering import References
 from tests.course.sites import fetch, publish_quickly, write_module, write_syllabus
-from tests.course.test_following import edit, sources, visible
+from tests.course.test_lecturers_course import edit, sources, visible
 from tests.grading.classroom import Classroom, coursekit
 from tests.lessons.course import ROOT
 from tests.publish.checks import broken_links

@@ -10,8 +10,8 @@ from coursekit.folders import SITE_RECORD, Folder
 from coursekit.teaching.homework.out_folder import out_folder, write_copies
 from coursekit.teaching.homework.student_copy import student_files
 from coursekit.teaching.publish import build as building
-from coursekit.teaching.publish.course import find_course
-from coursekit.teaching.publish.site import Card
+from coursekit.teaching.publish.site.assembly import Card
+from coursekit.teaching.publish.syllabus.course import find_course
 from tests.lessons.course import ROOT
 from tests.publish.checks import broken_links
 from tests.publish.courses import contents_of, text, write_lesson

@@ -4,7 +4,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from coursekit.teaching.publish.wheel import wheel_name
+from coursekit.teaching.publish.site.wheel import wheel_name
 from tests.publish.checks import PHONE
 
 pytestmark = pytest.mark.browser

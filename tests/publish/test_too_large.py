@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from coursekit.teaching.publish.assets import shared_assets
-from coursekit.teaching.publish.handout import handout
-from coursekit.teaching.publish.printing import print_pages
-from coursekit.teaching.publish.site import Card, lesson_page
-from coursekit.teaching.publish.slides import deck
+from coursekit.teaching.publish.lessons.handout import handout
+from coursekit.teaching.publish.lessons.slides import deck
+from coursekit.teaching.publish.pages.assets import shared_assets
+from coursekit.teaching.publish.pages.printing import print_pages
+from coursekit.teaching.publish.site.assembly import Card, lesson_page
 from tests.publish.courses import showing, text
 
 pytestmark = pytest.mark.browser

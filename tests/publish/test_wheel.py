@@ -14,7 +14,7 @@ import pytest
 
 from coursekit import CoursekitError
 from coursekit.course.public import declare_public
-from coursekit.teaching.publish.wheel import missed_in_wheel, wheel
+from coursekit.teaching.publish.site.wheel import missed_in_wheel, wheel
 from tests.lessons.course import ROOT
 
 COURSE = ("notebooks", "exercises", "solutions")
@@ -48,7 +48,7 @@ def members(content):
 def made_from(folder, *published):
     """The wheel of the coursekit in a folder, and the remarks on a site that has these files."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in ("course.shipped", "teaching.publish.wheel"):
+        for module in ("course.shipped", "teaching.publish.site.wheel"):
             patch.setattr(f"coursekit.{module}.PACKAGE", folder / "coursekit")
         return wheel(), missed_in_wheel(published)
 

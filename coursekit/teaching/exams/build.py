@@ -16,7 +16,7 @@ from coursekit.teaching.exams.papers import Candidate, Paper, fresh_paper, same_
 from coursekit.teaching.exams.record import RECORD, Issued, Record, new_record, read_record
 from coursekit.teaching.exams.selection import Section
 from coursekit.teaching.exams.typesetting import Typeset, typeset
-from coursekit.teaching.publish.printing import (
+from coursekit.teaching.publish.pages.printing import (
     BROWSER_SETTING,
     CannotPrintError,
     browsers,

@@ -17,9 +17,9 @@ from coursekit.exercises.questions.solved_notebook import sort_cells
 from coursekit.exercises.sets import QuestionSet
 from coursekit.folders import Files
 from coursekit.teaching.exams.selection import Section
-from coursekit.teaching.publish.assets import MATHJAX, MONO, SANS
-from coursekit.teaching.publish.maths import Typesetter
-from coursekit.teaching.publish.prose import from_markdown
+from coursekit.teaching.publish.pages.assets import MATHJAX, MONO, SANS
+from coursekit.teaching.publish.pages.maths import Typesetter
+from coursekit.teaching.publish.pages.prose import from_markdown
 
 STYLES = Path(__file__).parent / "templates" / "exam.css"
 FONTS = [SANS, MONO, MATHJAX / "output/chtml/fonts/woff-v2"]

@@ -14,27 +14,22 @@ from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.folders import SHARED, Files, Folder, Stale
 from coursekit.folders.record import digest
 from coursekit.teaching.markdown import notebook_html
-from coursekit.teaching.publish import downloads
-from coursekit.teaching.publish.assets import shared_assets
-from coursekit.teaching.publish.books import numbered
-from coursekit.teaching.publish.contents import own_contents
-from coursekit.teaching.publish.course import CONTENTS, Course
 from coursekit.teaching.publish.destinations import destinations
-from coursekit.teaching.publish.handout import handout
-from coursekit.teaching.publish.headings import words_of
-from coursekit.teaching.publish.homework import require_distinct_data, set_download
-from coursekit.teaching.publish.lesson import read_lesson
-from coursekit.teaching.publish.order import is_outdated, names_for, remarks_on_order
-from coursekit.teaching.publish.practice.page import linked_pages
-from coursekit.teaching.publish.printing import (
+from coursekit.teaching.publish.lessons.handout import handout
+from coursekit.teaching.publish.lessons.lesson import read_lesson
+from coursekit.teaching.publish.lessons.running import running
+from coursekit.teaching.publish.lessons.slides import deck
+from coursekit.teaching.publish.pages.assets import shared_assets
+from coursekit.teaching.publish.pages.headings import words_of
+from coursekit.teaching.publish.pages.printing import (
     BROWSER_SETTING,
     CannotPrintError,
     browsers,
     print_pages,
 )
-from coursekit.teaching.publish.references import References, title_of
-from coursekit.teaching.publish.running import running
-from coursekit.teaching.publish.site import (
+from coursekit.teaching.publish.practice.page import linked_pages
+from coursekit.teaching.publish.site import downloads
+from coursekit.teaching.publish.site.assembly import (
     BOOKS,
     Card,
     SetCard,
@@ -43,9 +38,14 @@ from coursekit.teaching.publish.site import (
     set_cards_in,
     whole_site,
 )
-from coursekit.teaching.publish.slides import deck
-from coursekit.teaching.publish.syllabus import SYLLABUS
-from coursekit.teaching.publish.wheel import missed_in_wheel
+from coursekit.teaching.publish.site.books import numbered
+from coursekit.teaching.publish.site.sets import require_distinct_data, set_download
+from coursekit.teaching.publish.site.wheel import missed_in_wheel
+from coursekit.teaching.publish.syllabus.contents import own_contents
+from coursekit.teaching.publish.syllabus.course import CONTENTS, Course
+from coursekit.teaching.publish.syllabus.course_toml import SYLLABUS
+from coursekit.teaching.publish.syllabus.order import is_outdated, names_for, remarks_on_order
+from coursekit.teaching.publish.syllabus.renumbering import References, title_of
 
 NO_PDFS = (
     "There are no PDFs of what was built, and its slides were not checked for overflow: {}. "
@@ -169,7 +169,7 @@ def _build_all(
             else:
                 references = References(course, path)
                 built[path.stem] = _build_lesson(references, references.notebook(run))
-    linked = {source for each in built.values() for source in each.references[0].seen}
+    linked = {source for each in built.values() for source in each.references[0].referred_to}
     for name in course.loose_sets:
         if name not in sets and f"exercises/{name}.ipynb" in linked:
             sets[name] = _build_set(course, name)
@@ -198,7 +198,7 @@ def _build_set(course: Course, name: str) -> BuiltSet:
     if files:
         beside = [each for each in files if each != references.source]
         title = words_of(notebook_html(f"# {title_of(references.path)}").strip())
-        files |= SetCard(name, title, beside, names_for(course, references.seen)).saved()
+        files |= SetCard(name, title, beside, names_for(course, references.referred_to)).saved()
     return BuiltSet(files, downloads.solutions(course.folder, name), remarks, references)
 
 
@@ -212,7 +212,7 @@ def _build_lesson(references: References, notebook: NotebookNode) -> BuiltLesson
         files, said = set_download(cited[-1])
         exercises, remarks = exercises | files, remarks + said
     with read_lesson(course, path, notebook) as lesson:
-        names = names_for(course, {source for each in cited for source in each.seen})
+        names = names_for(course, {source for each in cited for source in each.referred_to})
         pages, said = linked_pages(course, stem, lesson.media.linked_sets)
         exercises, remarks = exercises | pages, remarks + said
         card, media = replace(Card.of(lesson, exercises), names=names), lesson.media

@@ -29,7 +29,7 @@ def publish(
             'In your clone of coursekit, run `pip install ".[publish]"`, '
             "or use `python3 run.py publish`, which installs it."
         ) from missing
-    from coursekit.teaching.publish.course import find_course
+    from coursekit.teaching.publish.syllabus.course import find_course
 
     out = out.expanduser().resolve()
     lecturer = lecturer and lecturer.expanduser().resolve()

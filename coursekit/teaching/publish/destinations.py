@@ -4,7 +4,7 @@ from pathlib import Path
 
 from coursekit.errors import CoursekitError
 from coursekit.folders import SITE_RECORD, Folder, require_private
-from coursekit.teaching.publish.course import Course
+from coursekit.teaching.publish.syllabus.course import Course
 
 SOURCES = ("notebooks", "exercises", "solutions")
 

@@ -29,13 +29,13 @@ from coursekit.exercises.saved.closed_set import QUESTIONS, read_closed
 from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.sets import KEY, QuestionSet, load_set
 from coursekit.folders import Files
-from coursekit.teaching.publish.assets import render
-from coursekit.teaching.publish.course import CONTENTS, Course
-from coursekit.teaching.publish.downloads import exercise_download
-from coursekit.teaching.publish.maths import Typesetter
+from coursekit.teaching.publish.pages.assets import render
+from coursekit.teaching.publish.pages.maths import Typesetter
+from coursekit.teaching.publish.pages.prose import from_markdown
 from coursekit.teaching.publish.practice.packing import compressed, packed
 from coursekit.teaching.publish.practice.variants import Data, closed_variant, open_variant
-from coursekit.teaching.publish.prose import from_markdown
+from coursekit.teaching.publish.site.downloads import exercise_download
+from coursekit.teaching.publish.syllabus.course import CONTENTS, Course
 
 PUBLIC = "public.txt"  # In solutions/: a lecturer's sets whose answers may go on the site.
 HERE = Path(__file__).parent

@@ -8,14 +8,14 @@ from urllib.parse import quote, unquote
 
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.folders import SHARED, Files, Folder
-from coursekit.teaching.publish.assets import render
-from coursekit.teaching.publish.books import bind, with_contents
-from coursekit.teaching.publish.course import CONTENTS, Course
-from coursekit.teaching.publish.downloads import DOWNLOADS, saving_script
-from coursekit.teaching.publish.for_students import catalogue_of
-from coursekit.teaching.publish.headings import sections, with_styled_headings, words_of
-from coursekit.teaching.publish.lesson import Lesson
-from coursekit.teaching.publish.run_it_yourself import run_it_yourself
+from coursekit.teaching.publish.lessons.lesson import Lesson
+from coursekit.teaching.publish.pages.assets import render
+from coursekit.teaching.publish.pages.headings import sections, with_styled_headings, words_of
+from coursekit.teaching.publish.site.books import bind, with_contents
+from coursekit.teaching.publish.site.catalogue import catalogue_of
+from coursekit.teaching.publish.site.downloads import DOWNLOADS, saving_script
+from coursekit.teaching.publish.site.run_it_yourself import run_it_yourself
+from coursekit.teaching.publish.syllabus.course import CONTENTS, Course
 
 BOOKS = {"course.pdf": "lessons", "all-slides.pdf": "slides"}
 LINK = re.compile(r'data-to="(?P<targets>[^"]*)"(?: href="[^"]*")?')

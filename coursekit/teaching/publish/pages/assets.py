@@ -12,7 +12,7 @@ def installed(package: str, path: str) -> Path:
     return Path(str(distribution(package).locate_file(path)))
 
 
-STATIC = Path(__file__).with_name("static")
+STATIC = Path(__file__).parents[1] / "static"
 MATHJAX = installed("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax")
 REVEAL = installed("sphinx-revealjs", "sphinx_revealjs/_static/revealjs")
 SANS = installed("font-source-sans-pro", "font_source_sans_pro/files")

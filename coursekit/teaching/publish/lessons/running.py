@@ -12,7 +12,7 @@ from coursekit.course.execute import cell_name, execute
 from coursekit.course.files import read_notebook
 from coursekit.course.refresh import STILL
 from coursekit.errors import CoursekitError
-from coursekit.teaching.publish import kernel_extension
+from coursekit.teaching.publish.lessons import kernel_extension
 
 WORKERS = min(os.cpu_count() or 1, 6)
 

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode, v4
 
-from coursekit.teaching.publish.course import CONTENTS, Course, in_order, number_of
-from coursekit.teaching.publish.references import References, spans, title_of
+from coursekit.teaching.publish.syllabus.course import CONTENTS, Course, in_order, number_of
+from coursekit.teaching.publish.syllabus.renumbering import References, spans, title_of
 
 LESSONS, ROUTES = "## The lessons", "## Routes through the course"
 # What is true only of the whole shipped course, and the words that take its place.

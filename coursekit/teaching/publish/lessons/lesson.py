@@ -13,13 +13,13 @@ from py_mini_racer import MiniRacer
 
 from coursekit.course.execute import cell_name
 from coursekit.errors import CoursekitError
-from coursekit.teaching.publish.course import Course
-from coursekit.teaching.publish.headings import NUMBERED
-from coursekit.teaching.publish.kernel_extension import FILM
-from coursekit.teaching.publish.maths import Typesetter
-from coursekit.teaching.publish.media import Media
-from coursekit.teaching.publish.outputs import output_html
-from coursekit.teaching.publish.prose import from_markdown, highlighted
+from coursekit.teaching.publish.lessons.kernel_extension import FILM
+from coursekit.teaching.publish.lessons.media import Media
+from coursekit.teaching.publish.lessons.outputs import output_html
+from coursekit.teaching.publish.pages.headings import NUMBERED
+from coursekit.teaching.publish.pages.maths import Typesetter
+from coursekit.teaching.publish.pages.prose import from_markdown, highlighted
+from coursekit.teaching.publish.syllabus.course import Course
 
 MARKS = {"slide": "slide", "subslide": "slide", "fragment": "fragment", "skip": "skip", "-": "-"}
 HEADINGS = ("h1", "h2", "h3")

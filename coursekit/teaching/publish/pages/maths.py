@@ -10,7 +10,7 @@ from bs4.element import NavigableString
 from py_mini_racer import MiniRacer
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.publish.assets import MATHJAX
+from coursekit.teaching.publish.pages.assets import MATHJAX
 
 MATHJAX_PARTS = (
     "startup",

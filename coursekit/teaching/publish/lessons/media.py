@@ -13,8 +13,8 @@ from bs4 import BeautifulSoup, Tag
 from coursekit.errors import CoursekitError
 from coursekit.exercises.sets import KEY
 from coursekit.folders import Files
-from coursekit.teaching.publish.course import Course
-from coursekit.teaching.publish.downloads import exercise_download, is_copy_of_answers
+from coursekit.teaching.publish.site.downloads import exercise_download, is_copy_of_answers
+from coursekit.teaching.publish.syllabus.course import Course
 
 Attachments = Mapping[str, Mapping[str, str]]
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from coursekit.errors import listing
-from coursekit.teaching.publish.course import Course, in_order
-from coursekit.teaching.publish.references import References
+from coursekit.teaching.publish.syllabus.course import Course, in_order
+from coursekit.teaching.publish.syllabus.renumbering import References
 
 Names = Mapping[str, str]  # what students call each source that a page relies on; "" if omitted
 
@@ -28,15 +28,17 @@ def _name(course: Course, source: str) -> str:
 def remarks_on_order(course: Course, notebooks: list[References]) -> list[str]:
     """One for each omitted lesson or set that is referred to, however often, and from wherever."""
     remarks = []
-    for source in sorted({source for each in notebooks for source in each.seen}, key=in_order):
+    for source in sorted(
+        {source for each in notebooks for source in each.referred_to}, key=in_order
+    ):
         if course.leaves_out(course.folder / source):
-            citing = listing((each.source for each in notebooks if source in each.seen), 4)
+            citing = listing((each.source for each in notebooks if source in each.referred_to), 4)
             remarks.append(f"{source} is not in the course. It is marked as omitted in {citing}.")
     places = {f"notebooks/{lesson.name}": n for n, lesson in enumerate(course.lessons)}
     for each in notebooks:
         later = [
             Path(source).stem
-            for source in sorted(each.seen & places.keys(), key=in_order)
+            for source in sorted(each.referred_to & places.keys(), key=in_order)
             if places[source] > places.get(each.source, len(places))
             and in_order(source) < in_order(each.source)
         ]

@@ -16,8 +16,8 @@ from nbformat import NotebookNode
 from coursekit.course.files import read_notebook
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, listing
-from coursekit.teaching.publish.course import Course, number_of
-from coursekit.teaching.publish.headings import NUMBERED
+from coursekit.teaching.publish.pages.headings import NUMBERED
+from coursekit.teaching.publish.syllabus.course import Course, number_of
 
 GAP = r"(?:[ \xa0]|&nbsp;|[ ]?\n[> ]*)"
 N = r"\d{1,2}[a-z]?(?![^\W_]|[.,]\d{3}|\.\d|%)"
@@ -52,7 +52,9 @@ class References:
         self.course, self.path = course, path
         self.set = course.set_at(path)
         self.source = f"{'exercises' if self.set else 'notebooks'}/{path.name}"
-        self.seen = {self.source}  # each lesson and set, by its source: "notebooks/NAME.ipynb"
+        self.referred_to = {
+            self.source
+        }  # each lesson and set, by its source: "notebooks/NAME.ipynb"
         self.remarks: list[str] = []
 
     def notebook(self, notebook: NotebookNode) -> NotebookNode:
@@ -112,7 +114,7 @@ class References:
                 return None
             lessons += filter(None, map(self._numbered, [first, *between, last or first]))
         lessons = list(dict.fromkeys(lessons))
-        self.seen |= {f"notebooks/{lesson.name}" for lesson in lessons}
+        self.referred_to |= {f"notebooks/{lesson.name}" for lesson in lessons}
         kept = (int(self.course.number(it.stem)) for it in lessons if it in self.course.lessons)
         return sorted(kept), [it for it in lessons if it not in self.course.lessons]
 
@@ -159,7 +161,7 @@ class References:
         source = self._source_at(found["to"].strip("<>").partition("#")[0])
         if not source:
             return f"[{self.markdown(text)}{end}"
-        self.seen.add(source)
+        self.referred_to.add(source)
         path, is_set = self.course.folder / source, source.startswith("exercises/")
         own = re.fullmatch(rf"((?i:lesson|exercises|set){GAP})?{number_of(path.stem) or N}", text)
         if self.course.leaves_out(path):

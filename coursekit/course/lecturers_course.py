@@ -25,11 +25,11 @@ SOURCE = "source.json"  # where the site is, and the name that each of its files
 NAMED_SECONDS, REMEMBERED_SECONDS = 600, 60
 
 
-def is_following(folder: Path) -> bool:
+def has_lecturers_course(folder: Path) -> bool:
     return (folder / KEPT).is_dir()
 
 
-def follow(folder: Path, named: str | None) -> tuple[WorkingCopies, list[str]]:
+def lecturers_copies(folder: Path, named: str | None) -> tuple[WorkingCopies, list[str]]:
     """The copies to make from the site that is `named`, or else remembered; and the news."""
     if (folder / "course.toml").exists():
         raise CoursekitError(f"{folder} holds a course's sources. Name another folder.")
@@ -43,16 +43,16 @@ def follow(folder: Path, named: str | None) -> tuple[WorkingCopies, list[str]]:
         catalogue, contents = _fetch(source, kept, NAMED_SECONDS if named else REMEMBERED_SECONDS)
         if last and source != remembered:
             _require_sequel(last, catalogue, folder)
-        released = _as_handed_out(catalogue, contents)
+        originals = _originals(catalogue, contents)
     except CoursekitError as fault:
         if not last or source != remembered:
             raise CoursekitError(f"Cannot get the course from {source}. {fault}") from fault
         news.append(f"Cannot look for updates at {source}. {fault} You have the course as it was.")
         catalogue = last
         contents = {it.sha256: kept.read(it.sha256) for it in last.files if kept.is_ours(it.sha256)}
-        released = _as_handed_out(catalogue, contents)
+        originals = _originals(catalogue, contents)
 
-    work = WorkingCopies(released, folder, "lecturer's new version")
+    work = WorkingCopies(originals, folder, "lecturer's new version")
     now = {entry.source: entry.name for entry in catalogue.files}
     # A folder that began with the shipped course has its files under the lecturer's names.
     names |= {own: own for own in now if own not in names and own not in names.values()}
@@ -104,7 +104,7 @@ def _require_sequel(last: Catalogue, new: Catalogue, folder: Path) -> None:
         raise CoursekitError("It is older than the course that you have. Give the newest.")
 
 
-def _as_handed_out(catalogue: Catalogue, contents: Mapping[str, bytes]) -> Files:
+def _originals(catalogue: Catalogue, contents: Mapping[str, bytes]) -> Files:
     files = {it.name: contents[it.sha256] for it in catalogue.files if it.sha256 in contents}
     for name, content in files.items():
         if name.endswith(".ipynb"):

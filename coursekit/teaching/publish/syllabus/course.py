@@ -10,7 +10,7 @@ from coursekit.course.files import read_notebook
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, listing
 from coursekit.exercises.sets import KEY, shipped_sets
-from coursekit.teaching.publish.syllabus import SYLLABUS, Syllabus, read_syllabus
+from coursekit.teaching.publish.syllabus.course_toml import SYLLABUS, Syllabus, read_syllabus
 
 CONTENTS = "00-contents"
 # Drafts, the spare copies that `coursekit lab` makes, and those that Jupyter makes.

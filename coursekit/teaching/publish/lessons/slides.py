@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from bs4 import BeautifulSoup, Tag
 
-from coursekit.teaching.publish.assets import render
-from coursekit.teaching.publish.headings import sections, with_styled_headings, words_of
-from coursekit.teaching.publish.lesson import Lesson, Piece
+from coursekit.teaching.publish.lessons.lesson import Lesson, Piece
+from coursekit.teaching.publish.pages.assets import render
+from coursekit.teaching.publish.pages.headings import sections, with_styled_headings, words_of
 
 
 @dataclass

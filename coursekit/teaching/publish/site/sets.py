@@ -17,9 +17,9 @@ from coursekit.teaching.homework.student_copy import (
     not_handed_out,
     student_files,
 )
-from coursekit.teaching.publish.downloads import exercise_download
 from coursekit.teaching.publish.practice.page import practice_page
-from coursekit.teaching.publish.references import References
+from coursekit.teaching.publish.site.downloads import exercise_download
+from coursekit.teaching.publish.syllabus.renumbering import References
 
 
 def set_download(references: References) -> tuple[Files, list[str]]:

@@ -8,11 +8,16 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import Comment
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.publish.answers import Answer, answers_in, with_gaps
-from coursekit.teaching.publish.assets import render
-from coursekit.teaching.publish.lesson import Lesson, Piece
-from coursekit.teaching.publish.maths import GAP, Typesetter
-from coursekit.teaching.publish.slides import Slide, slides_of, visible_html, with_answers_open
+from coursekit.teaching.publish.lessons.gaps import Answer, answers_in, with_gaps
+from coursekit.teaching.publish.lessons.lesson import Lesson, Piece
+from coursekit.teaching.publish.lessons.slides import (
+    Slide,
+    slides_of,
+    visible_html,
+    with_answers_open,
+)
+from coursekit.teaching.publish.pages.assets import render
+from coursekit.teaching.publish.pages.maths import GAP, Typesetter
 
 LETTERS_TO_A_LINE, LINES_TO_A_PICTURE = 70, 7
 FEWEST_LINES, MOST_LINES = 3, 16

@@ -16,7 +16,7 @@ from coursekit.course.catalogue import (
 from coursekit.errors import CoursekitError
 from coursekit.folders import Files, Folder
 from coursekit.folders.record import digest
-from coursekit.teaching.publish.course import Course
+from coursekit.teaching.publish.syllabus.course import Course
 
 
 def catalogue_of(

@@ -9,7 +9,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from coursekit.teaching.markdown import notebook_html
-from coursekit.teaching.publish.maths import Typesetter
+from coursekit.teaching.publish.pages.maths import Typesetter
 
 CALLOUTS = {
     "Predict": "predict",

@@ -17,7 +17,7 @@ from coursekit.exercises.sets import KEY
 from coursekit.folders import Files
 from coursekit.teaching.homework.out_folder import out_folder
 from coursekit.teaching.homework.student_copy import holds_work
-from coursekit.teaching.publish.kernel_extension import FILM, LABELS
+from coursekit.teaching.publish.lessons.kernel_extension import FILM, LABELS
 
 DOWNLOADS = ("notebooks/", "exercises/", "files/")
 

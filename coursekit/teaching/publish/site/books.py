@@ -6,8 +6,8 @@ from itertools import accumulate
 from pypdf import PageObject, PdfReader, PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from coursekit.teaching.publish.assets import render, shared_assets
-from coursekit.teaching.publish.printing import print_pages
+from coursekit.teaching.publish.pages.assets import render, shared_assets
+from coursekit.teaching.publish.pages.printing import print_pages
 from coursekit.teaching.writers import pdf_bytes
 
 Chapters = list[tuple[str, bytes]]  # each one's heading and PDF

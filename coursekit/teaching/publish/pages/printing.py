@@ -13,7 +13,6 @@ from tqdm import tqdm
 
 from coursekit.errors import CoursekitError
 from coursekit.folders import Files
-from coursekit.teaching.publish.running import WORKERS
 
 BROWSER_SETTING = "COURSEKIT_BROWSER"
 # Keeps the browser's own traffic off the network.
@@ -27,6 +26,7 @@ QUIET = [
 ]
 # Every request is answered from memory, so this address is never looked up.
 ORIGIN = "http://coursekit.invalid"
+TABS = min(os.cpu_count() or 1, 6)
 PATIENCE = 300_000  # milliseconds
 PREPARE = """async () => {
     await window.laidOut;
@@ -101,7 +101,7 @@ async def _print_all(files: Files, pages: list[str], pdf: bool) -> dict[str, Pri
         browser = await _launch(playwright)
         doing = "Printing" if pdf else "Checking"
         with tqdm(total=len(pages), desc=doing, unit="file", disable=len(pages) == 1) as bar:
-            await asyncio.gather(*(work(browser) for _ in range(min(WORKERS, len(pages)))))
+            await asyncio.gather(*(work(browser) for _ in range(min(TABS, len(pages)))))
         await browser.close()
     return printed
 

@@ -1,0 +1,1 @@
+"""A lesson, from running its notebook to its slides and its handout."""
