@@ -1,23 +1,41 @@
 """Read a user's own table, as people really save them."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from zipfile import BadZipFile
 
 import pandas as pd
 
-from coursekit.data import files
-from coursekit.data.columns import CellColumn, label
-from coursekit.data.table import find_table
+from coursekit.data import files, labelled, totals
+from coursekit.data.cells import DECIMAL_MARKS, label
+from coursekit.data.columns import CellColumn
+from coursekit.data.labelled import ValueLabels
+from coursekit.data.layout import Layout, NamedCells, find_table
 from coursekit.errors import CoursekitError, suggestion
 
 Several = str | float | Iterable[str | float]
+
+MOST_QUESTIONS = 5
+MANY_COLUMNS = 8
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """What the user has said of the columns' cells. See `read`."""
+
+    missing: Mapping[str, Several]
+    decimal: Mapping[str, str | None]
+    text: list[str]
+    numbers: list[str]
+    merge: list[str]
 
 
 def read(
     path: str | PathLike[str],
     *,
+    columns: Several | None = None,
     missing: Several | Mapping[str, Several] = (),
     text: Several = (),
     numbers: Several = (),
@@ -26,54 +44,123 @@ def read(
     header: int | None = None,
     skip: Several = (),
     keep: Several = (),
-    row_names: bool = False,
+    row_names: bool | str = False,
     sheet: str | None = None,
     separator: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """A CSV, TSV, Excel, Stata or SPSS file of up to 100 MB, as a DataFrame that is ready to fit.
 
-    Most files need no options. Where a file could mean two things, the error names the cell
-    and the option that settles it. The options are listed in data.md, beside this module.
+    Start with no options. Where a file could mean two things, the error names the cell and the
+    option that settles it. Lines are counted from 1.
+
+    Parameters
+    ----------
+    path : the file, which is never changed.
+    columns : the only columns to read, in the order wanted.
+    missing : more marks for a gap, as a list for every column or a dictionary by column.
+    text : columns whose cells are labels, exactly as they are written.
+    numbers : columns that hold numbers, though they look like codes or have value labels.
+    merge : columns in which labels that differ in case, spacing or a final stop are one.
+    decimal : "." or ",", for every column or as a dictionary by column.
+    header : the line that holds the names.
+    skip : lines to leave out.
+    keep : lines and columns that look like totals, but are data.
+    row_names : True if the first column names the rows, or a name to make it a column.
+    sheet : the name of a workbook's sheet.
+    separator : the character between cells.
+    encoding : the text's encoding, such as "cp1250".
+
+    Examples
+    --------
+    >>> ck.data.read(ck.data.clinic_file(), columns=["Age", "Disease"], merge=["Disease"])
     """
     if not isinstance(path, str | PathLike):
         raise CoursekitError(f"read takes the path of a file, not a {type(path).__name__}.")
     file = Path(path).expanduser()
+    wanted = None if columns is None else _listed(columns)
+    layout = Layout(header, _listed(skip), _listed(keep), row_names, wanted)
     try:
         files.check(file)
-        if file.suffix.lower() in (".dta", ".sav", ".zsav"):
-            (cells, value_labels), index = files.labelled_table(file, encoding), None
+        if file.suffix.lower() in labelled.SUFFIXES:
+            cells, value_labels = labelled.read_labelled(file, encoding)
+            found = NamedCells(cells)
         else:
             rows, separator, quoted = files.rows(file, sheet, encoding, separator)
-            cells, index = find_table(rows, header, _listed(skip), _listed(keep), row_names, quoted)
-            value_labels = {}
-        gaps = missing if isinstance(missing, Mapping) else dict.fromkeys(cells, _listed(missing))
-        marks = decimal if isinstance(decimal, Mapping) else dict.fromkeys(cells, decimal)
-        text, numbers, merge = _listed(text), _listed(numbers), _listed(merge)
-        for name in {*text, *numbers, *merge, *gaps, *marks} - {*cells}:
-            raise CoursekitError(f"It has no column {name!r}. {suggestion(name, cells)}")
-        if {*marks.values()} - {None, ".", ","}:
-            raise CoursekitError(f"The decimal mark is '.' or ',', not {decimal!r}.")
-        table, questions = {}, []
-        for name in map(str, cells):
-            labels, gap = value_labels.get(name, {}), _listed(gaps.get(name, ()))
-            column = CellColumn(cells[name], gap + [label(c) for c in labels if labels[c] in gap])
-            try:
-                if name not in numbers and column.counts.keys() & labels:
-                    table[name] = column.as_categories(labels, sure=name in text)
-                elif name in text:
-                    table[name] = column.as_text()
-                elif name in numbers or column.is_numeric():
-                    table[name] = column.as_numbers(marks.get(name), separator, name in numbers)
-                else:
-                    table[name] = column.as_labels(merge=name in merge)
-            except CoursekitError as question:
-                questions.append(str(question))
-        if questions:
-            raise CoursekitError("\n".join(questions[:5]))
-    except (OSError, BadZipFile, CoursekitError) as refusal:
-        raise CoursekitError(f"{file.name}: {refusal}") from None
-    return pd.DataFrame(table).set_axis(index or pd.RangeIndex(len(cells)))
+            found, value_labels = find_table(rows, layout, quoted), {}
+
+        names = found.cells.columns.tolist()
+        meanings = Meanings(
+            missing if isinstance(missing, Mapping) else dict.fromkeys(names, _listed(missing)),
+            decimal if isinstance(decimal, Mapping) else dict.fromkeys(names, decimal),
+            _listed(text),
+            _listed(numbers),
+            _listed(merge),
+        )
+        _check_options(names, wanted, meanings)
+        table = _convert(found.cells, wanted or names, meanings, value_labels, separator)
+        if wanted is None:
+            totals.check_columns(table, layout.keep)
+    except CoursekitError as refusal:
+        refusal.args = (f"{file.name}: {refusal}",)  # It keeps its class and its fields.
+        raise refusal.with_traceback(None) from None
+    except (OSError, BadZipFile) as error:
+        raise CoursekitError(f"{file.name}: {error}") from None
+    return table.set_axis(found.row_names or pd.RangeIndex(len(table)))
+
+
+def _check_options(names: list[str], wanted: list[str] | None, meanings: Meanings) -> None:
+    if wanted == []:
+        raise CoursekitError("columns= names no column. Leave it out to read them all.")
+    mentioned = [*meanings.text, *meanings.numbers, *meanings.merge]
+    mentioned += [*meanings.missing, *meanings.decimal, *(wanted or [])]
+    for name in mentioned:
+        if name not in names:
+            raise CoursekitError(f"It has no column {name!r}. {suggestion(name, names)}")
+    for mark in meanings.decimal.values():
+        if mark not in (None, *DECIMAL_MARKS):
+            raise CoursekitError(f"The decimal mark is '.' or ',', not {mark!r}.")
+
+
+def _convert(
+    cells: pd.DataFrame,
+    names: list[str],
+    meanings: Meanings,
+    value_labels: dict[str, ValueLabels],
+    separator: str | None,
+) -> pd.DataFrame:
+    """The named columns, or the questions about them all in one refusal."""
+    table = {}
+    questions = []
+    for name in names:
+        labels = value_labels.get(name, ValueLabels())
+        try:
+            table[name] = _convert_column(cells[name], meanings, labels, separator)
+        except CoursekitError as question:
+            questions.append(str(question))
+    if not questions:
+        return pd.DataFrame(table)
+    shown = questions[:MOST_QUESTIONS]
+    if len(names) >= MANY_COLUMNS:
+        shown.append("To read only the columns that you need, list them in `columns`.")
+    raise CoursekitError("\n".join(shown))
+
+
+def _convert_column(
+    cells: pd.Series, meanings: Meanings, labels: ValueLabels, separator: str | None
+) -> pd.Series:
+    name = str(cells.name)
+    gaps = _listed(meanings.missing.get(name, ()))
+    gaps += [label(code) for code, words in labels.by_code.items() if words in gaps]
+    column = CellColumn(cells, gaps)
+    is_text, is_numbers = name in meanings.text, name in meanings.numbers
+    if not is_numbers and column.counts.keys() & labels.by_code:
+        return column.as_categories(labels, sure=is_text)
+    if is_text:
+        return column.as_text()
+    if is_numbers or column.is_numeric():
+        return column.as_numbers(meanings.decimal.get(name), separator, sure=is_numbers)
+    return column.as_labels(merge=name in meanings.merge)
 
 
 def _listed(values: Several) -> list[str]:

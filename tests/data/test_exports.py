@@ -11,6 +11,7 @@ import pyreadstat
 import pytest
 
 import coursekit as ck
+from tests.data.advice import ways_out
 
 
 def saved(rows, kind="csv"):
@@ -33,6 +34,11 @@ QUALTRICS = [
 ]
 
 
+def older_qualtrics(name, question):
+    rows = [row[1:] for row in QUALTRICS[:2] + QUALTRICS[3:]]
+    return [[first, *row] for first, row in zip([name, question, "R_a", "R_b"], rows, strict=True)]
+
+
 @pytest.mark.parametrize(
     ("rows", "kind"),
     [
@@ -40,6 +46,9 @@ QUALTRICS = [
         (QUALTRICS, "tsv"),
         ([row[1:] for row in QUALTRICS], "csv"),
         (QUALTRICS[:2] + QUALTRICS[3:], "xlsx"),
+        (older_qualtrics("V1", "ResponseID"), "csv"),
+        (older_qualtrics("ResponseID", "ResponseID"), "csv"),
+        (older_qualtrics("ResponseId", "Response ID"), "xlsx"),
     ],
 )
 def test_qualtrics(read, rows, kind):
@@ -78,6 +87,25 @@ def test_survey_monkey_without_its_first_columns(read):
     }
 
 
+def test_survey_monkeys_older_name_for_the_id(read):
+    table = read("RespondentID,Rate these,\n,Cost,Speed\n1,Good,Poor\n2,Fair,Good\n")
+    assert list(table) == ["RespondentID", "Rate these: Cost", "Rate these: Speed"]
+    assert len(table) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "time"),
+    [
+        ("Marca temporal", "1/03/2024 10:00:00"),
+        ("Zeitstempel", "01.03.2024 10:00:00"),
+        ("Horodateur", "2024/03/01 10:00:00 AM UTC+1"),
+    ],
+)
+def test_a_google_form_in_any_language(read, name, time):
+    table = read(f"{name},¿Por qué?,Nota,¿Por qué?\n{time},barato,4,lejos\n")
+    assert list(table) == [name, "¿Por qué?", "Nota", "¿Por qué? (2)"]
+
+
 def test_google_forms(read):
     table = read(
         '"Timestamp","How do you travel?","Why?","Rate it [Cost]","Why?"\n'
@@ -91,10 +119,10 @@ def test_google_forms(read):
 
 @pytest.fixture(params=["dta", "sav"])
 def labelled(request, tmp_path):
-    def labelled(columns, labels, **options):
+    def labelled(variables, labels, **options):
         path = tmp_path / f"trial.{request.param}"
         write = getattr(pyreadstat, f"write_{request.param}")
-        write(pd.DataFrame(columns), path, variable_value_labels=labels)
+        write(pd.DataFrame(variables), path, variable_value_labels=labels)
         return ck.data.read(path, **options)
 
     return labelled
@@ -106,10 +134,81 @@ def test_value_labels_come_in_the_order_of_their_codes(labelled):
     for missing in (99, "Refused"):
         table = labelled(columns, labels, missing=missing)
         assert table.pain.cat.categories.tolist() == ["None", "Mild", "Sévère"]
-        assert table.pain.cat.ordered
+        assert not table.pain.cat.ordered
         assert table.pain.cat.codes.tolist() == [2, 0, 1, -1, -1]
         assert table.dose.dropna().tolist() == [1.234, 2, 3, 4]
         assert table.who.dropna().tolist() == [*"abcd"]
+
+
+AGREE = {1: "disagree", 2: "neutral", 3: "agree", 9: "don't know"}
+VIEWS = {"y": [1, 2, 1, 3, 2, 9, 3, 2, 3, 9], "x": range(10)}
+
+
+def test_codes_alone_do_not_make_an_order(labelled):
+    with pytest.raises(ck.CoursekitError, match="no order of their own"):
+        ck.ordinal("y ~ x", labelled(VIEWS, {"y": AGREE}))
+    order = ["disagree", "neutral", "agree"]
+    with pytest.raises(ck.CoursekitError, match="leave its rows out"):
+        ck.ordinal("y ~ x", labelled(VIEWS, {"y": AGREE}), order=order)
+    answered = labelled(VIEWS, {"y": AGREE}, missing="don't know")
+    assert ck.ordinal("y ~ x", answered, order=order).dropped == {"y": 2}
+
+
+@pytest.mark.parametrize(
+    ("measure", "missing", "is_ordered"),
+    [("ordinal", [9], True), ("ordinal", [], False), ("nominal", [9], False)],
+)
+def test_spss_can_declare_an_order(tmp_path, measure, missing, is_ordered):
+    path = tmp_path / "views.sav"
+    about = {"variable_value_labels": {"y": AGREE}, "variable_measure": {"y": measure}}
+    pyreadstat.write_sav(pd.DataFrame(VIEWS), path, **about)
+    assert ck.data.read(path, missing={"y": missing}).y.cat.ordered == is_ordered
+
+
+@pytest.mark.parametrize(
+    ("answers", "ends", "code"),
+    [
+        ([1, 4, 7, 10], (1, 10), 99),
+        ([0, 1, 9, 10], (0, 10), -1),
+        ([1, 3, 8, 9], (1, 9), 98),
+        ([1, 2, 4, 5], (1, 5), 8),
+        ([-3, -1, 2, 3], (-3, 3), -99),
+    ],
+)
+def test_advice_keeps_the_ends_of_a_scale(labelled, answers, ends, code):
+    file = {"x": [*answers, code]}, {"x": {ends[0]: "Never", ends[1]: "Always", code: "Unsure"}}
+    with pytest.raises(ck.CoursekitError) as refusal:
+        labelled(*file)
+    as_numbers, as_categories = ways_out(refusal.value)
+    assert labelled(*file, **as_numbers).x.dropna().tolist() == answers
+    assert labelled(*file, **as_categories).x.notna().all()
+
+
+@pytest.mark.parametrize(
+    ("kind", "written_as", "counts", "dates"),
+    [
+        ("sav", "DATE11", [86400, 265_621_680_000], ["1582-10-15", "10000-01-01"]),
+        ("dta", "%td", [1, 2_936_550], ["1960-01-02", "10000-01-01"]),
+        (
+            "sav",
+            "DATETIME20",
+            [60, 265_621_680_000],
+            ["1582-10-14 00:01:00", "10000-01-01 00:00:00"],
+        ),
+    ],
+)
+def test_a_date_past_the_year_9999(tmp_path, kind, written_as, counts, dates):
+    path = tmp_path / f"visits.{kind}"
+    visits = pd.DataFrame({"until": [*counts, None], "x": [5, 6, 7]})
+    getattr(pyreadstat, f"write_{kind}")(visits, path, variable_format={"until": written_as})
+    table = ck.data.read(path)
+    assert table.until.dropna().tolist() == dates
+    assert table.x.tolist() == [5, 6, 7]
+
+
+def test_only_some_variables(labelled):
+    table = labelled({"x": [1, 2, 3], "y": [4, 5, 6]}, {"x": {1: "Low"}}, columns=["y"])
+    assert table.to_dict("list") == {"y": [4, 5, 6]}
 
 
 def test_two_codes_with_one_label_stay_different(labelled):
@@ -119,7 +218,6 @@ def test_two_codes_with_one_label_stay_different(labelled):
 @pytest.mark.parametrize(
     ("option", "value", "expected"),
     [
-        ("missing", {"x": ["Low", "High"]}, [2]),
         ("numbers", ["x"], [1, 2, 3]),
         ("text", ["x"], ["Low", "2", "High"]),
     ],
@@ -140,7 +238,7 @@ def test_a_damaged_file(read, name):
 
 def test_text_needs_no_compiled_reader():
     program = (
-        "import sys; sys.modules.update(pyreadstat=None, python_calamine=None); "
+        "import sys; sys.modules.update(pyreadstat=None, python_calamine=None, chardet=None); "
         "import coursekit as ck; ck.data.read(ck.data.clinic_file(), merge='Disease')"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,25 +1,9 @@
 """Where a file could mean two things the reader asks, and each way out gives the right table."""
 
-import ast
-import re
-
 import pytest
 
 import coursekit as ck
-
-VALUE = r"\[.*?\]|\{.*?\}|'.*?'|\d+|True"
-
-
-def ways_out(refusal):
-    """The options that a message offers. Those joined by a comma are one way out."""
-    calls = re.findall(rf"\w+=(?:{VALUE})(?:, \w+=(?:{VALUE}))?", str(refusal))
-    keywords = (ast.parse(f"read({call})", mode="eval").body.keywords for call in calls)
-    return [{each.arg: ast.literal_eval(each.value) for each in call} for call in keywords]
-
-
-def values(table):
-    return table.astype(object).where(table.notna(), None).to_dict("list")
-
+from tests.data.advice import values, ways_out
 
 AGES = "name,age\nAl,30\nBo,40\nCy,50\n"
 THREE = {"name": ["Al", "Bo", "Cy"], "age": [30, 40, 50]}
@@ -76,6 +60,25 @@ QUESTIONS = {
     "full-width letters": ("y\nab\nａｂ\nab\n", {"y": ["ab"] * 3}, {"y": ["ab", "ａｂ", "ab"]}),
     "a remark among the cases": (AGES.replace("Cy", "see below\nCy"), THREE),
     "row names without quotes": ("x\ty\nAl\t1\t2\nBo\t3\t4\n", {"x": [1, 3], "y": [2, 4]}),
+    "a region called NA": (
+        "x,region\n1,EU\n5,NA\n3,AS\n4,?\n",
+        {"x": [1, 5, 3, 4], "region": ["EU", None, "AS", None]},
+        {"x": [1, 5, 3, 4], "region": ["EU", "NA", "AS", None]},
+    ),
+    "R's table of doses 1, 2 and 3": (
+        '"","no","yes"\n"1",8,2\n"2",5,6\n"3",1,9\n',
+        {"dose": [1, 2, 3], "no": [8, 5, 1], "yes": [2, 6, 9]},
+        {"no": [8, 5, 1], "yes": [2, 6, 9]},
+    ),
+    "R's table of doses 10, 20 and 40": (
+        '"","no","yes"\n"10",8,2\n"20",5,6\n"40",1,9\n',
+        {"dose": [10, 20, 40], "no": [8, 5, 1], "yes": [2, 6, 9]},
+        {"no": [8, 5, 1], "yes": [2, 6, 9]},
+    ),
+    "R's table of doses that are not whole": (
+        '"","no","yes"\n"0.5",8,2\n"1",5,6\n',
+        {"group": [0.5, 1], "no": [8, 5], "yes": [2, 6]},
+    ),
     "names that are numbers": ("g,1,2\na,5,6\n", {"g": ["a"], "1": [5], "2": [6]}),
 }
 
@@ -156,6 +159,12 @@ NO_QUESTION = {
         {"protein": ["-", "1+", "2+", "-"], "y": [*"abab"]},
     ),
     "a spreadsheet's error": ("x\n#DIV/0!\n2\n", {"x": [None, 2]}),
+    "NA beside initials": ("x\nM\nF\nNA\n", {"x": ["M", "F", None]}),
+    "NA beside YES and NO": ("x\nYES\nNO\nNA\n", {"x": ["YES", "NO", None]}),
+    "tabs around labels with spaces": (
+        "my x\ty\n1\tvery bad\n\tnot so bad\n",
+        {"my x": [1, None], "y": ["very bad", "not so bad"]},
+    ),
     "a trace": ("x\n-\ntrace\n++\n", {"x": ["-", "trace", "++"]}),
     "a dash among bands": ("x\n18-64\n65+\n-\n", {"x": ["18-64", "65+", None]}),
     "leading zeros": ("x\n007\n07\n7\n", {"x": ["007", "07", "7"]}),
@@ -187,43 +196,3 @@ def test_what_is_clear_is_not_asked(read, content, expected):
 def test_a_code_for_a_gap_blanks_only_its_own_value(read):
     assert values(read("x,y\n9.999,a\n9999,b\n", missing=[9999]))["x"] == [9.999, None]
     assert values(read("x,y\n99,99\n1,2\n", missing={"x": 99})) == {"x": [None, 1], "y": [99, 2]}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "labels"),
-    [
-        ("cp1250", "łagodny ciężki"),
-        ("cp1250", "Łódź Kraków"),
-        ("cp1250", "mężczyzna kobieta"),
-        ("cp1250", "lehká střední"),
-        ("cp1250", "nő férfi"),
-        ("cp1251", "да нет"),
-        ("cp1251", "м ж"),
-        ("cp1253", "ναι όχι"),
-        ("cp1254", "kadın erkek"),
-        ("cp1257", "vyras moteriškė"),
-        ("cp850", "léger sévère"),
-        ("mac_roman", "léger sévère"),
-        ("cp1252", "Þór Guðrún"),
-    ],
-)
-def test_a_doubtful_encoding_is_shown_as_each_would_read(read, encoding, labels):
-    content = "x,y\n1,{}\n2,{}\n".format(*labels.split()).encode(encoding)
-    with pytest.raises(ck.CoursekitError) as refusal:
-        read(content)
-    word = next(word for word in labels.split() if not word.isascii())
-    assert re.search(f"{word}.*encoding='{encoding}'", str(refusal.value))
-    assert read(content, encoding=encoding).y.tolist() == labels.split()
-
-
-def test_western_words_need_no_encoding(read):
-    words = (
-        "José Müller Søren São Conceição cœur così ¿Qué? 37°C £5k 1ª “ok” ±2 kg/m² Åsa été–hiver"
-    )
-    content = "\n".join(["x;y", *(f"1;{word}" for word in words.split())])
-    assert read(content.encode("cp1252")).y.tolist() == words.split()
-
-
-def test_utf_8_with_one_stray_byte_is_not_taken_for_windows(read):
-    with pytest.raises(ck.CoursekitError, match="CSV UTF-8"):
-        read("x,y\n1,sévère\n".encode() + "2,léger\n".encode("cp1252"))

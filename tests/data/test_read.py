@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import coursekit as ck
+from coursekit.data.refusals import SeveralSheets
 
 CLEAN = pd.DataFrame(
     {
@@ -22,6 +23,7 @@ CLEAN = pd.DataFrame(
 )
 CSV = CLEAN.to_csv(index=False, lineterminator="\n")
 HEADER, *ROWS = CSV.splitlines()
+SPACED = CLEAN.to_csv(index=False, sep=" ", lineterminator="\n")
 SEMICOLONS = CSV.replace(",", ";").replace(".", ",")
 
 
@@ -64,11 +66,16 @@ SAVED_AS = {
     "a decomposed accent": CSV.replace("è", "e\u0300"),
     "a repeated header": lines(HEADER, *ROWS[:2], HEADER, *ROWS[2:]),
     "write.csv": CLEAN.set_axis(list("1234")).to_csv(quoting=csv.QUOTE_NONNUMERIC),
-    "write.csv2": CLEAN.set_axis([7, 2, 9, 4]).to_csv(sep=";", decimal=","),
+    "write.csv2": CLEAN.set_axis([1, 2, 3, 4]).to_csv(sep=";", decimal=","),
     "write.table": CLEAN.set_axis(list("1234")).to_csv(
         sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC
     ),
     "aligned with spaces": CLEAN.to_csv(index=False, sep=" ").replace(" ", "    "),
+    "tabs and spaces": SPACED.replace(" ", "\t", 1).replace(" 45", "\t45").replace(" 60", " \t60"),
+    "tabs under a header of spaces": SPACED.replace(" 31 ", "\t31\t").replace(" 45 ", "\t\t45\t"),
+    "a tab on every line, and spaces": "".join(
+        line.replace(" ", "\t", 1 + place % 2) for place, line in enumerate(SPACED.splitlines(True))
+    ),
     "twice through pandas": CLEAN.to_csv(index_label="Unnamed: 0"),
 }
 
@@ -99,8 +106,9 @@ def test_a_spreadsheet(read):
 
 def test_a_spreadsheet_with_several_tables(read):
     book = workbook(old=[["x", "y"], [9, "a"]], new=[["x", "y"], [1.234, True]])
-    with pytest.raises(ck.CoursekitError, match=r"'old' and 'new'.*sheet="):
+    with pytest.raises(SeveralSheets, match=r"^two.xlsx: .*'old' and 'new'.*sheet=") as refusal:
         read(book, "two.xlsx")
+    assert refusal.value.sheets == ["old", "new"]
     with pytest.raises(ck.CoursekitError, match="Did you mean 'new'"):
         read(book, "two.xlsx", sheet="New")
     assert read(book, "two.xlsx", sheet="new").to_dict("list") == {"x": [1.234], "y": [True]}
@@ -126,6 +134,24 @@ def test_libreoffices_own_format(tmp_path):
 
 def test_row_names_become_the_index(read):
     assert read('"","x","y"\n"Ann",1,"a"\n"Bo",2,"b"\n').index.tolist() == ["Ann", "Bo"]
+
+
+def test_row_numbers_that_say_something_become_the_index(read):
+    subset = CLEAN.set_axis([7, 2, 9, 4])
+    assert_frame_equal(read(subset.to_csv(sep=";", decimal=",")), subset)
+
+
+def test_only_the_columns_that_are_named_are_judged(read):
+    content = "x,said,,why,why,y\n1,No,a,b,c,low\n2,no,a,b,c,high\n"
+    table = read(content, columns=["y", "x"])
+    assert list(table.to_dict("list").items()) == [("y", ["low", "high"]), ("x", [1, 2])]
+    with pytest.raises(ck.CoursekitError, match="Two columns are called 'why'"):
+        read(content, columns="why")
+
+
+def test_a_question_about_a_wide_table_offers_to_read_less(read):
+    with pytest.raises(ck.CoursekitError, match="list them in `columns`"):
+        read("a,b,c,d,e,f,g,said\n1,1,1,1,1,1,1,No\n2,2,2,2,2,2,2,no\n")
 
 
 def test_a_table_of_labels_alone(read):
@@ -214,6 +240,9 @@ def test_a_refusal_names_the_cause(read, content, message):
     ("options", "message"),
     [
         ({"text": "pian"}, "Did you mean 'pain'"),
+        ({"columns": ["dose", "pian"]}, "Did you mean 'pain'"),
+        ({"columns": []}, "names no column"),
+        ({"row_names": "id"}, "has a name already"),
         ({"decimal": ";"}, "decimal mark"),
         ({"decimal": ","}, "'0.5'.*decimal mark differs"),
         ({"separator": ", "}, "one character"),

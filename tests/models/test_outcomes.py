@@ -162,3 +162,39 @@ def test_lookalike_labels_that_are_declared_are_kept_and_reported():
 def test_an_empty_table_is_refused(kind):
     with pytest.raises(ck.CoursekitError, match="table is empty"):
         fit(kind, "y ~ x", small_for(kind).head(0))
+
+
+def changes(start):
+    """18 differences of 0, 0.1 or 0.2, each with its own rounding error."""
+    tenths = small()["y"].map({"low": 0, "mid": 1, "high": 2}).to_numpy(dtype=float)
+    pre = start + np.arange(18) / 10
+    return small().assign(y=(pre + tenths / 10).round(1) - pre, clean=tenths / 10)
+
+
+@pytest.mark.parametrize("start", [0.1, 72.3])
+@pytest.mark.parametrize("dtype", [float, "category"])
+def test_rounding_error_makes_no_category(start, dtype):
+    table = changes(start).astype({"y": dtype})
+    assert table["y"].nunique() > 3
+    model = ck.ordinal("y ~ x", table)
+    assert list(model.categories) == [0, 0.1, 0.2]
+    as_printed([model.coef["x"]], "0.25622")
+    assert ck.ordinal("y ~ x", table, order=[0.2, 0.3 - 0.2, 0]).coef["x"] < 0
+
+
+@pytest.mark.parametrize("start", [0.1, 72.3])
+def test_rounding_error_makes_no_level(start):
+    table = changes(start)
+    model, clean = (ck.logistic(f"g ~ C({name})", table) for name in ("y", "clean"))
+    assert model.coef.tolist() == pytest.approx(clean.coef.tolist())
+    for row in range(18):
+        one = table.iloc[[row]]
+        assert model.probabilities(one).to_numpy() == pytest.approx(clean.probabilities(one))
+
+
+@pytest.mark.parametrize(
+    "values", [(1e-15, 1e-14, 1.0), (1 / 3, 2 / 3, 1.0), (0.5, 1e15, 1e15 + 1), (0.1, 0.1000001, 2)]
+)
+def test_numbers_that_really_differ_stay_as_they_are(values):
+    y = small()["y"].map(dict(zip(ORDER, values, strict=True)))
+    assert list(ck.multinomial("y ~ x", small().assign(y=y)).categories) == list(values)

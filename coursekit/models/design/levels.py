@@ -1,10 +1,12 @@
 """The levels of a factor, or the categories of an outcome, and each row's code among them."""
 
+import math
 import re
 import sys
 import unicodedata
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,7 @@ from coursekit.models.design.limits import MOST_PARAMETERS
 Label = Hashable
 
 NUMBER = re.compile(r"((?:^-)?\d+(?:,\d{3})*(?:\.\d+)?)")
+ROUNDING = 1e-11  # Numbers that differ by less than this share are one label.
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,21 @@ def is_categorical(column: pd.Series) -> bool:
 
 def levels_of(column: pd.Series) -> Levels:
     """The labels that occur in a column with no gaps: in its own order, or else sorted."""
-    if isinstance(values := column.array, pd.Categorical):
+    levels = _distinct(column)
+    # Past the limit a factor is only counted and refused, so its labels are not worth the time.
+    if len(levels.labels) > MOST_PARAMETERS:
+        return levels
+    if all(isinstance(label, float) for label in levels.labels):
+        return _without_rounding_error(levels)
+    if is_categorical(column) or not all(isinstance(label, str) for label in levels.labels):
+        return levels
+    order = sorted(range(len(levels.labels)), key=lambda code: reading_order(levels.labels[code]))
+    return Levels([levels.labels[code] for code in order], np.argsort(order)[levels.codes], [])
+
+
+def _distinct(column: pd.Series) -> Levels:
+    values = column.array
+    if isinstance(values, pd.Categorical):
         labels = values.categories.tolist()
         occurs = np.bincount(values.codes, minlength=len(labels)) > 0
         used = [label for label, seen in zip(labels, occurs, strict=True) if seen]
@@ -48,17 +65,46 @@ def levels_of(column: pd.Series) -> Levels:
             "Use .astype(str), or split it into columns."
         )
     codes, found = pd.factorize(column, sort=True)
-    labels = found.tolist()
-    # Past the limit a factor is only counted and refused, so its order is not worth the time.
-    if len(labels) > MOST_PARAMETERS or not all(isinstance(label, str) for label in labels):
-        return Levels(_whole(labels), codes, [])
-    order = sorted(range(len(labels)), key=lambda code: reading_order(labels[code]))
-    return Levels([labels[code] for code in order], np.argsort(order)[codes], [])
+    return Levels(_whole(found.tolist()), codes, [])
 
 
-def reading_order(label: str) -> tuple[list[str | float], int]:
+def _without_rounding_error(levels: Levels) -> Levels:
+    """0.3 − 0.2 and 0.2 − 0.1 are one label, 0.1, though as floats they differ."""
+    values = cast(list[float], levels.labels)
+    size = _size(values)
+    meant: dict[float, float] = {}
+    previous = math.nan
+    for value in sorted(values):
+        candidates = [] if _is_exact(value) else [0.0, _short(value), previous]
+        meant[value] = next((each for each in candidates if _is_near(value, each, size)), value)
+        previous = meant[value]
+    codes, labels = pd.factorize(np.array([meant[value] for value in values]))
+    return Levels(_whole(labels.tolist()), codes[levels.codes], levels.unused)
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.6g}")
+
+
+def _is_exact(value: float) -> bool:
+    """Whether a number is whole, or as short as one that a person would type."""
+    return value.is_integer() or value == _short(value)
+
+
+def _size(numbers: Sequence[float]) -> float:
+    return max((abs(each) for each in numbers if math.isfinite(each)), default=0)
+
+
+def _is_near(value: float, label: float, size: float) -> bool:
+    """Whether only rounding parts them. Near 0, that is judged by the `size` of the labels."""
+    if label == 0:
+        return abs(value) < ROUNDING * size
+    return math.isclose(value, label, rel_tol=ROUNDING)
+
+
+def reading_order(label: Label) -> tuple[list[str | float], int]:
     """A key that sorts as a person would: blind to case and accents, with 2 before 10."""
-    letters = unicodedata.normalize("NFKD", label.strip().casefold())
+    letters = unicodedata.normalize("NFKD", str(label).strip().casefold())
     text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     pieces = NUMBER.split(text.lstrip("<≤>≥= "))  # text and numbers, by turns
     key = [float(piece.replace(",", "")) if i % 2 else piece for i, piece in enumerate(pieces)]
@@ -74,12 +120,25 @@ def codes_among(column: pd.Series, labels: Sequence[Label]) -> Codes:
 
 def recode(found: Levels, labels: Sequence[Label], subject: str) -> Codes:
     position = {label: code for code, label in enumerate(labels)}
-    if new := [label for label in found.labels if label not in position]:
+    meant = found.labels
+    if len(meant) <= MOST_PARAMETERS:
+        meant = [label if label in position else label_meant(label, labels) for label in meant]
+    new = [label for label in meant if label not in position]
+    if new:
         raise CoursekitError(
             f"{subject} holds {listing(new)}, but its known levels are "
             f"{listing(labels)}. Correct the value, or leave those rows out."
         )
-    return np.array([position[label] for label in found.labels], dtype=np.intp)[found.codes]
+    return np.array([position[label] for label in meant], dtype=np.intp)[found.codes]
+
+
+def label_meant(value: Label, labels: Sequence[Label]) -> Label:
+    """The label from which only rounding parts a value, or else the value itself."""
+    if not isinstance(value, float) or value in labels or _is_exact(value):
+        return value
+    numbers = [label for label in labels if isinstance(label, int | float)]
+    size = _size(numbers)
+    return next((label for label in numbers if _is_near(value, label, size)), value)
 
 
 def lookalikes(labels: Sequence[Label]) -> list[Label]:
@@ -98,7 +157,8 @@ def check_text(column: pd.Series, labels: Sequence[Label]) -> None:
     if is_categorical(column) or is_numeric_dtype(column.dtype):
         return
     as_meant = f'If they are meant as they stand, use data[{column.name!r}].astype("category").'
-    if twins := lookalikes(labels):
+    twins = lookalikes(labels)
+    if twins:
         raise CoursekitError(
             f"In column {column.name!r}, {listing(twins)} differ only in case or spacing. "
             f"Spell them one way. {as_meant}"

@@ -14,6 +14,7 @@ from coursekit.models.design.levels import (
     codes_among,
     is_categorical,
     is_number,
+    label_meant,
     levels_of,
 )
 from coursekit.models.design.limits import MOST_CATEGORIES
@@ -26,9 +27,11 @@ def read_outcome(column: pd.Series, cases: float, order: Sequence[Label] | None)
     if order is None:
         check_text(column, levels.labels)
         return levels
+    order = [label_meant(label, levels.labels) for label in order]
     if len(set(order)) < len(order):
         raise CoursekitError(f"order= names a category twice: {listing(order)}. Name each once.")
-    if left_out := [label for label in levels.labels if label not in order]:
+    left_out = [label for label in levels.labels if label not in order]
+    if left_out:
         if {*map(str, left_out)} <= {*map(str, order)}:
             raise CoursekitError(
                 f"order= lists {listing(order)}, but {column.name!r} holds {listing(left_out)}. "
@@ -36,7 +39,8 @@ def read_outcome(column: pd.Series, cases: float, order: Sequence[Label] | None)
             )
         raise CoursekitError(
             f"order= leaves out {listing(left_out)}. List every category of {column.name!r}, "
-            f"lowest first. They are {listing(levels.labels)}."
+            f"lowest first. They are {listing(levels.labels)}. If one has no place in the order, "
+            'as with "don\'t know", leave its rows out.'
         )
     used = [levels.labels[levels.labels.index(v)] for v in order if v in levels.labels]
     return Levels(used, codes_among(column, used), [v for v in order if v not in used])
@@ -72,11 +76,13 @@ def usual_event(categories: Sequence[Label]) -> Label | None:
 
 def default_event(categories: Sequence[Label]) -> Label:
     """Of two categories, the usual event, or else the second."""
-    return categories[1] if (usual := usual_event(categories)) is None else usual
+    usual = usual_event(categories)
+    return categories[1] if usual is None else usual
 
 
 def position(label: Label, categories: Sequence[Label], role: str) -> int:
     """Where a category stands. `7` and `"7"` both find type 7."""
+    label = label_meant(label, categories)
     for code, category in enumerate(categories):
         if str(label) == str(category) or (np.isscalar(label) and label == category):
             return code

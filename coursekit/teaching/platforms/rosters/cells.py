@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coursekit.data import files
-from coursekit.data.columns import label
+from coursekit.data.cells import label
 from coursekit.errors import CoursekitError
 
 LARGEST_FILE = 20 * 10**6
