@@ -1,11 +1,6 @@
 """Mistakes with cumulative logits."""
 
-import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import expit
-
 from coursekit.exercises.mistakes import Mistake
-from coursekit.exercises.mistakes.logits import ODDS_FOR_PROBABILITY
 
 CUMULATIVE_FOR_CATEGORY = Mistake(
     "A cumulative probability for a category's",
@@ -48,21 +43,11 @@ LOWER_TAIL = Mistake(
 LOGIT_FOR_PROBABILITY = Mistake(
     "A logit given for a probability", "You stopped at the logit. Take its sigmoid."
 )
+LAST_LEFT_OUT = Mistake(
+    "The K − 1 cumulative probabilities for the K categories'",
+    "Those are the cumulative probabilities. Subtract each from the next, and end with 1 minus the "
+    "last, so that every category has its own.",
+)
 ONE_GROUPS_ODDS = ODDS_FOR_ODDS_RATIO.saying(
     "That is one group's odds. An odds ratio divides it by the other group's."
 )
-
-
-def cumulative_slips(cutpoints: ArrayLike, xb: float) -> dict[Mistake, object]:
-    """The mistakes in P(Y ≤ j), for these `cutpoints` and the linear predictor `xb`.
-
-    >>> float(cumulative_slips(1.0, xb=-1.0)[OTHER_CONVENTION])
-    0.5
-    """
-    logits = np.subtract(cutpoints, xb)
-    return {
-        OTHER_CONVENTION: expit(np.add(cutpoints, xb)),
-        UPPER_TAIL: expit(-logits),
-        ODDS_FOR_PROBABILITY: np.exp(logits),
-        LOGIT_FOR_PROBABILITY: logits,
-    }

@@ -1,8 +1,6 @@
 """Mistakes with expected counts, residuals and tests of fit."""
 
-from coursekit.exercises.mistakes import Mistake, miscounts
-from coursekit.exercises.mistakes.likelihood import INTERCEPTS_NOT_COUNTED
-from coursekit.exercises.mistakes.models import CUTPOINTS_NOT_COUNTED
+from coursekit.exercises.mistakes import Mistake
 
 PROBABILITIES_FOR_COUNTS = Mistake(
     "Probabilities given for expected counts",
@@ -54,29 +52,3 @@ SLOPE_FOR_EACH_SPLIT = Mistake(
     "A slope counted for each split",
     "That gives each split slopes of its own. With proportional odds, the splits share them.",
 )
-
-
-def residual_df_slips(rows: int, logits: int, slopes: int, shared: bool) -> dict[Mistake, int]:
-    """The mistakes in the df of a test of fit, for a table with so many `rows`.
-
-    The model has so many `logits`, each with so many `slopes`, which may be `shared` among them.
-
-    >>> residual_df_slips(rows=10, logits=2, slopes=3, shared=True)[ALL_CELLS_FREE]
-    25
-    """
-    free, ordinal, nominal = rows * logits, logits + slopes, logits * (1 + slopes)
-    parameters = ordinal if shared else nominal
-    slips = {
-        ALL_CELLS_FREE: free + rows - parameters,
-        ONE_COUNT_A_ROW: rows - parameters,
-        PARAMETERS_NOT_SUBTRACTED: free,
-        INDEPENDENCE_DF: free - logits,
-    }
-    if shared:
-        slips |= {CUTPOINTS_NOT_COUNTED: free - slopes, SLOPE_FOR_EACH_SPLIT: free - nominal}
-    else:
-        slips |= {
-            INTERCEPTS_NOT_COUNTED: free - logits * slopes,
-            ORDINAL_PARAMETERS: free - ordinal,
-        }
-    return miscounts(free - parameters, slips)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from coursekit.exercises.mistakes import Mistake
-from coursekit.exercises.mistakes.logits import ratio_slips
 
 MAIN_EFFECT_ALONE = Mistake(
     "A main effect read without its interaction",
@@ -37,7 +36,7 @@ def dummy_ratio_slips(main: float, interaction: float, at: float) -> dict[Mistak
     >>> float(dummy_ratio_slips(0.0, 0.5, at=3)[MAIN_EFFECT_ALONE])
     1.0
     """
-    return ratio_slips(main + at * interaction) | {
+    return {
         MAIN_EFFECT_ALONE: np.exp(main),
         INTERACTION_ALONE: np.exp(at * interaction),
         COEFFICIENT_ALONE: np.exp(interaction),

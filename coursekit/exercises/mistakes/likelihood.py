@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import chdtrc, chdtri, gammaln, ndtr, xlogy
+from scipy.special import chdtrc, gammaln, xlogy
 
-from coursekit.exercises.mistakes import Mistake, miscounts
+from coursekit.exercises.mistakes import Mistake
 
 LARGEST_PROBABILITY = Mistake(
     "The predicted category's probability in the likelihood",
@@ -166,51 +166,6 @@ LEVEL_HALVED = Mistake(
 )
 
 
-def statistic_slips(statistic: float) -> dict[Mistake, object]:
-    """The mistakes in a likelihood-ratio `statistic`, from deviances or from log-likelihoods.
-
-    >>> statistic_slips(9.0)[FACTOR_TWO_LOST]
-    4.5
-    """
-    return {
-        FACTOR_TWO_LOST: statistic / 2,
-        DEVIANCES_DOUBLED: 2 * statistic,
-        MODELS_REVERSED: -statistic,
-    }
-
-
-def df_slips(logits: int, columns: int, full: int, factor: bool = False) -> dict[Mistake, int]:
-    """The mistakes in the df of dropping some `columns` from each of so many `logits`.
-
-    The larger model has `full` parameters. With `factor`, the columns are one factor's dummies.
-
-    >>> df_slips(logits=2, columns=3, full=10)[ALL_CATEGORIES_COUNTED]
-    9
-    """
-    df = logits * columns
-    slips = {
-        ONE_LOGIT_COUNTED: columns,
-        ALL_CATEGORIES_COUNTED: (logits + 1) * columns,
-        FULL_MODEL_DF: full,
-        SMALLER_MODEL_DF: full - df,
-    }
-    if factor:
-        slips |= {FACTOR_AS_ONE: logits, DUMMY_FOR_EVERY_LEVEL: logits * (columns + 1)}
-        slips |= {LEVELS_COUNTED: columns + 1, PREDICTORS_FOR_PARAMETERS: 1}
-    else:
-        slips[ONE_COLUMN_COUNTED] = logits
-    return miscounts(df, slips)
-
-
-def z_slips(estimate: float, se: float) -> dict[Mistake, object]:
-    """The mistakes in Wald's z, for an `estimate` with this `se`.
-
-    >>> z_slips(2, 0.5)[Z_UPSIDE_DOWN]
-    0.25
-    """
-    return {Z_UPSIDE_DOWN: se / estimate, Z_OVER_VARIANCE: estimate / se**2}
-
-
 def upper_tail(statistic: float, df: float) -> float:
     """`chi2.sf`, which gives 1 for a negative statistic, without importing scipy.stats."""
     return float(chdtrc(df, max(statistic, 0)))
@@ -237,20 +192,3 @@ def _swapped(statistic: float, df: float) -> float:
 
 # The same, with a slip that is so often near the wrong tail that few fresh draws would be fair.
 EVERY_TAIL_SLIP = TAIL_SLIPS | {ARGUMENTS_SWAPPED: _swapped}
-
-# For a two-sided p-value that follows a part called `z`.
-NORMAL_SLIPS: dict[Mistake, Callable[[float], float]] = {
-    ONE_TAIL: lambda z: float(ndtr(-abs(z))),
-    MIDDLE_AREA: lambda z: 1 - 2 * float(ndtr(-abs(z))),
-    WRONG_TAIL.saying("That is the area to the left of |z|. p is the area in the two tails."): (
-        lambda z: ndtr(abs(z))
-    ),
-}
-
-# For a 5% critical value of χ² that follows a part called `df`.
-CRITICAL_SLIPS: dict[Mistake, Callable[[float], float]] = {
-    WRONG_TAIL.saying("That leaves 5% to its left. The critical value leaves 5% to its right."): (
-        lambda df: chdtri(df, 0.95)
-    ),
-    LEVEL_HALVED: lambda df: chdtri(df, 0.025),
-}

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit, logit, softmax
+from numpy.typing import NDArray
+from scipy.special import expit, softmax
 
 from coursekit.exercises.mistakes import Mistake
 
 Array = NDArray[np.float64]
-BOTH_WAYS = np.array([-1, 1])
 
 ODDS_FOR_PROBABILITY = Mistake(
     "Odds taken for a probability",
@@ -22,7 +21,7 @@ PROBABILITY_FOR_ODDS = Mistake(
 )
 ODDS_UPSIDE_DOWN = Mistake(
     "Odds upside down",
-    "That is upside down. The category that the question asks about goes on top.",
+    "That is upside down. Check what goes on top of the fraction, and the sign of its log.",
 )
 OTHER_EVENT = Mistake(
     "The probability of the opposite event",
@@ -124,10 +123,6 @@ LOG_FOR_LOGIT = Mistake(
     "That is the log of the probability itself. A logit is the log of an odds, so divide first.",
 )
 LOG_NOT_TAKEN = Mistake("Odds for a logit", "You stopped at the odds. The logit is their log.")
-RATIO_UPSIDE_DOWN = Mistake(
-    "An odds ratio upside down",
-    "That is 1 over the odds ratio. Check the sign of its log, and which odds goes on top.",
-)
 OTHER_CATEGORY = Mistake(
     "Another category's numbers used",
     "That is the answer for another category. Check the labels of the numbers that you used.",
@@ -154,71 +149,6 @@ SE_FOR_ONE_UNIT = Mistake(
     "The standard error not multiplied by the step",
     "You used the standard error for one unit. Multiply it by the step too.",
 )
-
-
-def log_slips(odds: ArrayLike) -> dict[Mistake, object]:
-    """The mistakes in taking the log of these `odds`, each with where it leads.
-
-    >>> float(log_slips(100)[LOG_BASE_TEN])
-    2.0
-    """
-    return {LOG_NOT_TAKEN: odds, LOG_BASE_TEN: np.log10(odds), ODDS_UPSIDE_DOWN: -np.log(odds)}
-
-
-def baseline_logit_slips(counts: Array) -> dict[Mistake, object]:
-    """The mistakes in the K − 1 baseline logits of K `counts` or proportions, baseline first.
-
-    >>> baseline_logit_slips(np.array([10, 20, 5]))[LOG_NOT_TAKEN].tolist()
-    [2.0, 0.5]
-    """
-    shares = counts[1:] / counts.sum()
-    of_shares = {ONE_AGAINST_REST: logit(shares), LOG_FOR_LOGIT: np.log(shares)}
-    return log_slips(counts[1:] / counts[0]) | of_shares
-
-
-def ratio_slips(slope: float, step: float = 1) -> dict[Mistake, object]:
-    """The mistakes in the odds ratio for a `step` in a predictor that has this `slope`.
-
-    >>> ratio_slips(0.25, step=2)[NOT_EXPONENTIATED]
-    0.5
-    """
-    slips: dict[Mistake, object] = {
-        NOT_EXPONENTIATED: step * slope,
-        RATIO_UPSIDE_DOWN: np.exp(-step * slope),
-    }
-    if step != 1:
-        slips |= {ONE_UNIT: np.exp(slope), RATIO_SCALED: step * np.exp(slope)}
-    return slips
-
-
-def interval_slips(estimate: float, se: float, step: float = 1) -> dict[Mistake, object]:
-    """The mistakes in the 95% Wald interval for an odds ratio.
-
-    The `estimate` of the slope and its `se` are for one unit, and the ratio is for a `step`.
-
-    >>> interval_slips(2, 1)[NOT_EXPONENTIATED].round(2).tolist()
-    [0.04, 3.96]
-    """
-    centre, one_se = step * estimate, step * se * BOTH_WAYS
-    slips: dict[Mistake, object] = {
-        NOT_EXPONENTIATED: centre + 1.96 * one_se,
-        ONE_STANDARD_ERROR: np.exp(centre + one_se),
-        NINETY_PER_CENT: np.exp(centre + 1.645 * one_se),
-        INTERVAL_AFTER_EXP: np.exp(centre) + 1.96 * one_se,
-    }
-    if step != 1:
-        slips[ONE_UNIT] = np.exp(estimate + 1.96 * se * BOTH_WAYS)
-        slips[SE_FOR_ONE_UNIT] = np.exp(centre + 1.96 * se * BOTH_WAYS)
-    return slips
-
-
-def softmax_slips(logits: Array) -> dict[Mistake, object]:
-    """The mistakes in the K probabilities, baseline first, that K − 1 baseline `logits` give.
-
-    >>> softmax_slips(np.zeros(2))[NO_BASELINE_SHARE].tolist()
-    [0.0, 0.5, 0.5]
-    """
-    return {mistake: leads_to(logits) for mistake, leads_to in SOFTMAX_SLIPS.items()}
 
 
 NO_BASELINE_SHARE = Mistake(

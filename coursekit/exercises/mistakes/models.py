@@ -87,3 +87,4 @@ WRONG_END = Mistake(
     "The wrong end of a ranking chosen",
     "That one is at the other end. Ask whether a high value is the good one here, or a low value.",
 )
+AIC_FOR_BIC = Mistake("AIC for BIC", "That is AIC. BIC adds log n for each parameter, not 2.")

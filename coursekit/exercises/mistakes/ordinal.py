@@ -19,7 +19,6 @@ from coursekit.exercises.mistakes.logits import (
     RATIO_SCALED,
     RISK_RATIO,
     Array,
-    ratio_slips,
 )
 
 WRONG_LINK = Mistake(
@@ -176,7 +175,7 @@ def end_to_end_slips(slope: float, steps: int) -> dict[Mistake, object]:
     1.0
     """
     scaled = RATIO_SCALED.saying("The steps multiply. Raise exp(β) to the power of their number.")
-    return ratio_slips(steps * slope) | {ONE_STEP: np.exp(slope), scaled: steps * np.exp(slope)}
+    return {ONE_STEP: np.exp(slope), scaled: steps * np.exp(slope)}
 
 
 def hazard_slips(intercepts: Array, xb: float) -> dict[Mistake, object]:
@@ -199,7 +198,8 @@ def from_hazards(hazards: Array) -> Array:
     [0.5, 0.25, 0.25]
     """
     reached: Array = np.cumprod(np.append(1, 1 - hazards))
-    return reached * np.append(hazards, 1)
+    stopping: Array = np.append(hazards, 1)
+    return reached * stopping
 
 
 # For the K probabilities that follow a part called `hazards`.

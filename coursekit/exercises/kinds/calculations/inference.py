@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import chdtri, ndtr
 
 from coursekit.exercises import Label, Mistake, Number
 from coursekit.exercises.kinds.calculations.inputs import (
@@ -17,37 +17,39 @@ from coursekit.exercises.kinds.calculations.inputs import (
 )
 from coursekit.exercises.mistakes.likelihood import (
     ALL_CATEGORIES_COUNTED,
+    DECISION_REVERSED,
     DEVIANCES_DOUBLED,
     DUMMY_FOR_EVERY_LEVEL,
     FACTOR_AS_ONE,
     FACTOR_TWO_LOST,
     FULL_MODEL_DF,
     INTERCEPTS_NOT_COUNTED,
+    LEVEL_HALVED,
+    LEVELS_COUNTED,
+    MIDDLE_AREA,
     MODELS_REVERSED,
+    ONE_COLUMN_COUNTED,
     ONE_LOGIT_COUNTED,
     ONE_TAIL,
     PREDICTORS_FOR_PARAMETERS,
+    SMALLER_MODEL_DF,
     TAIL_SLIPS,
     WRONG_TAIL,
+    Z_OVER_VARIANCE,
+    Z_UPSIDE_DOWN,
     upper_tail,
 )
 from coursekit.exercises.mistakes.logits import LOG_BASE_TEN
 from coursekit.exercises.mistakes.models import (
+    AIC_FOR_BIC,
     CUTPOINTS_NOT_COUNTED,
     LOGLIK_FOR_DEVIANCE,
     PENALTY_HALVED,
-)
-from coursekit.exercises.mistakes.ready_made import (
-    AIC_FOR_BIC,
-    DECISION_REVERSED,
     PENALTY_SUBTRACTED,
-    REDUCED_MODEL_DF,
-    Z_OVER_VARIANCE,
-    Z_UPSIDE_DOWN,
 )
 
 PROBABILITY = {"between": (0, 1)}
-BETWEEN_THE_TAILS = WRONG_TAIL.saying("That is the area between −z and z. p is the area outside.")
+LEFT_CRITICAL = WRONG_TAIL.saying("That leaves 5% to its left. It should leave 5% to its right.")
 ONE_TAIL_LEFT_OUT = WRONG_TAIL.saying(
     "That is all but one tail. p is the area beyond |z|, and as much again on the other side."
 )
@@ -72,7 +74,7 @@ def normal_p_value(name: str, asks: str, z: Input, **options: Any) -> Number:
     """
     slips: dict[Mistake, Formula] = {
         ONE_TAIL: lambda z: ndtr(-abs(z)),
-        BETWEEN_THE_TAILS: lambda z: 1 - 2 * ndtr(-abs(z)),
+        MIDDLE_AREA: lambda z: 1 - 2 * ndtr(-abs(z)),
         ONE_TAIL_LEFT_OUT: lambda z: ndtr(abs(z)),
     }
     return number(name, asks, (z,), lambda z: 2 * ndtr(-abs(z)), slips, PROBABILITY | options)
@@ -104,7 +106,7 @@ def dropped_parameters(
     """
     width = sum(columns)
     factors = sum(each > 1 for each in columns)
-    slips = {FULL_MODEL_DF: full, REDUCED_MODEL_DF: full - logits * width}
+    slips = {FULL_MODEL_DF: full, SMALLER_MODEL_DF: full - logits * width}
     if factors:
         slips[FACTOR_AS_ONE] = logits * len(columns)
         slips[DUMMY_FOR_EVERY_LEVEL] = logits * (width + factors)
@@ -113,6 +115,10 @@ def dropped_parameters(
         slips[ALL_CATEGORIES_COUNTED] = (logits + 1) * width
     if logits > 1 and factors:
         slips[ONE_LOGIT_COUNTED] = width
+    if len(columns) > 1 and not factors:
+        slips[ONE_COLUMN_COUNTED] = logits
+    if len(columns) == factors == 1:
+        slips[LEVELS_COUNTED] = width + 1
     return count(name, asks, logits * width, slips, options)
 
 
@@ -131,8 +137,29 @@ def decision(name: str, asks: str, p_value: Input, level: float = 0.05, **option
 
     >>> decision("decision", 'Do you "reject" it, or "keep" it?', "p_value", null=["no effect"])
     """
-    answer = applied(lambda p: "reject" if p < level else "keep", p_value)
-    reverse = applied(lambda p: "keep" if p < level else "reject", p_value)
+    return decision_if(name, asks, lambda p: p < level, p_value, **options)
+
+
+def critical_value(name: str, asks: str, df: Input, **options: Any) -> Number:
+    """The value that leaves 5% to its right, under χ² with `df` degrees of freedom.
+
+    >>> critical_value("critical", "Its critical value.", "df", places=2)
+    """
+    slips: dict[Mistake, Formula] = {
+        LEFT_CRITICAL: lambda df: chdtri(df, 0.95),
+        LEVEL_HALVED: lambda df: chdtri(df, 0.025),
+    }
+    settings = {"between": (0, np.inf)} | options
+    return number(name, asks, (df,), lambda df: chdtri(df, 0.05), slips, settings)
+
+
+def decision_if(name: str, asks: str, rejects: Formula, *inputs: Input, **options: Any) -> Label:
+    """Whether to "reject" the null hypothesis or "keep" it, by whether `rejects(*inputs)` holds.
+
+    >>> decision_if("decision", 'Do you "reject" it, or "keep" it?', np.greater, "statistic", 5.99)
+    """
+    answer = applied(lambda *values: "reject" if rejects(*values) else "keep", *inputs)
+    reverse = applied(lambda *values: "keep" if rejects(*values) else "reject", *inputs)
     settings = with_mistakes({DECISION_REVERSED: reverse}, options)
     return Label(name, asks, answer, among=["reject", "keep"], **settings)
 

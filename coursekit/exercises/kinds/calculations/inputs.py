@@ -1,6 +1,5 @@
 """How a calculation's inputs and options become a part."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature
 from typing import Any, TypeAlias
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit.exercises import Mistake, Number
+from coursekit.exercises.mistakes import miscounts
 
 Input: TypeAlias = ArrayLike  # Numbers, or the name of the earlier part that holds them.
 Formula: TypeAlias = Callable[..., object]
@@ -48,11 +48,11 @@ def number(
 def count(
     name: str, asks: str, right: int, slips: Mapping[Mistake, int], options: Mapping[str, Any]
 ) -> Number:
-    """A whole number. Small counts often coincide, so a slip is named only if it stands alone."""
-    settings = {"places": 0} | with_mistakes(slips, options)
-    reached = Counter([right, *settings["mistakes"].values()])
-    alone = {slip: value for slip, value in settings["mistakes"].items() if reached[value] == 1}
-    return Number(name, asks, right, **settings | {"mistakes": alone})
+    """A whole number, whose slips often coincide with it or with one another."""
+    settings: dict[str, Any] = {"places": 0, "between": (0, np.inf)}
+    settings |= with_mistakes(slips, options)
+    settings["mistakes"] = miscounts(right, settings["mistakes"])
+    return Number(name, asks, right, **settings)
 
 
 def with_mistakes(usual: Mapping[Mistake, object], options: Mapping[str, Any]) -> dict[str, Any]:

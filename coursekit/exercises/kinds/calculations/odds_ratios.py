@@ -8,13 +8,14 @@ from coursekit.exercises import Mistake, Number
 from coursekit.exercises.kinds.calculations.inputs import Formula, Input, number
 from coursekit.exercises.mistakes.logits import (
     INTERVAL_AFTER_EXP,
+    NINETY_PER_CENT,
     NOT_EXPONENTIATED,
     ODDS_UPSIDE_DOWN,
     ONE_STANDARD_ERROR,
     ONE_UNIT,
     RATIO_SCALED,
+    SE_FOR_ONE_UNIT,
 )
-from coursekit.exercises.mistakes.ready_made import NINETY_PERCENT, SE_NOT_SCALED
 
 BOTH_WAYS = np.array([-1, 1])
 POSITIVE = {"between": (0, np.inf)}
@@ -45,10 +46,11 @@ def odds_ratio_interval(
     slips: dict[Mistake, Formula] = {
         NOT_EXPONENTIATED: lambda r: np.log(r) + 1.96 * one_se,
         ONE_STANDARD_ERROR: lambda r: r * np.exp(one_se),
-        NINETY_PERCENT: lambda r: r * np.exp(1.645 * one_se),
+        NINETY_PER_CENT: lambda r: r * np.exp(1.645 * one_se),
         INTERVAL_AFTER_EXP: lambda r: r + 1.96 * one_se,
     }
     if abs(step) != 1:
-        slips[SE_NOT_SCALED] = lambda r: r * np.exp(BOTH_WAYS * 1.96 * se)
+        slips[ONE_UNIT] = lambda r: r ** (1 / step) * np.exp(BOTH_WAYS * 1.96 * se)
+        slips[SE_FOR_ONE_UNIT] = lambda r: r * np.exp(BOTH_WAYS * 1.96 * se)
     settings = POSITIVE | options
     return number(name, asks, (ratio,), lambda r: r * np.exp(1.96 * one_se), slips, settings)

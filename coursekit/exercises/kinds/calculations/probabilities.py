@@ -18,11 +18,12 @@ from coursekit.exercises.kinds.calculations.inputs import (
 from coursekit.exercises.mistakes.cumulative import (
     CATEGORY_FOR_CUMULATIVE,
     CUMULATIVE_FOR_CATEGORY,
+    LAST_LEFT_OUT,
+    LOGIT_FOR_PROBABILITY,
     OTHER_CONVENTION,
     UPPER_TAIL,
 )
 from coursekit.exercises.mistakes.logits import (
-    BASELINE_LEFT_OUT,
     LOG_BASE_TEN,
     LOG_FOR_LOGIT,
     LOG_NOT_TAKEN,
@@ -30,17 +31,23 @@ from coursekit.exercises.mistakes.logits import (
     ODDS_UPSIDE_DOWN,
     ONE_AGAINST_REST,
     OTHER_EVENT,
-    SEPARATE_SIGMOIDS,
+    SOFTMAX_SLIPS,
 )
 
-NO_BASELINE_ENTRY = BASELINE_LEFT_OUT.saying(
-    "That is the softmax of the K − 1 logits alone. Put the baseline's logit, 0, in front of them."
-)
-LAST_LEFT_OUT = CUMULATIVE_FOR_CATEGORY.saying(
-    "Those are the cumulative probabilities. Subtract each from the next, and end with 1 minus the "
-    "last, so that every category has its own."
-)
 PROBABILITY = {"between": (0, 1)}
+
+
+def log_odds(name: str, asks: str, odds: Input, **options: Any) -> Number:
+    """The natural log of some odds, or of an odds ratio.
+
+    >>> log_odds("slope", "The slope, β.", "odds_ratio", places=2)
+    """
+    slips: dict[Mistake, Formula] = {
+        LOG_NOT_TAKEN: lambda odds: odds,
+        LOG_BASE_TEN: np.log10,
+        ODDS_UPSIDE_DOWN: lambda odds: -np.log(odds),
+    }
+    return number(name, asks, (odds,), np.log, slips, options)
 
 
 def baseline_logits(name: str, asks: str, counts: Input, **options: Any) -> Number:
@@ -95,16 +102,7 @@ def softmax(name: str, asks: str, logits: Input, **options: Any) -> Number:
 
     >>> softmax("probabilities", "π₁, π₂ and π₃.", "logits", marks=2)
     """
-    slips: dict[Mistake, Formula] = {
-        BASELINE_LEFT_OUT: lambda z: np.r_[0, special.softmax(z)],
-        NO_BASELINE_ENTRY: special.softmax,
-        SEPARATE_SIGMOIDS: lambda z: np.r_[1 - special.expit(z).sum(), special.expit(z)],
-        ODDS_FOR_PROBABILITY.saying(
-            "Those are the odds against the baseline. Divide each by their total."
-        ): lambda z: np.exp(np.r_[0, z]),
-    }
-
-    return number(name, asks, (logits,), _with_baseline, slips, PROBABILITY | options)
+    return number(name, asks, (logits,), _with_baseline, SOFTMAX_SLIPS, PROBABILITY | options)
 
 
 def likeliest(
@@ -136,6 +134,7 @@ def cumulative_probabilities(name: str, asks: str, logits: Input, **options: Any
     slips: dict[Mistake, Formula] = {
         UPPER_TAIL: lambda z: special.expit(-z),
         ODDS_FOR_PROBABILITY: np.exp,
+        LOGIT_FOR_PROBABILITY: lambda z: z,
     }
     return number(name, asks, (logits,), special.expit, slips, PROBABILITY | options)
 

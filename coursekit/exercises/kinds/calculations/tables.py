@@ -15,21 +15,22 @@ from coursekit.exercises.kinds.calculations.inputs import (
     with_mistakes,
 )
 from coursekit.exercises.mistakes.classifiers import (
+    COLUMN_TOTALS,
     ERROR_FOR_ACCURACY,
+    FNR_GIVEN,
     SHARE_OF_EVERYONE,
     SPECIFICITY_FOR_FPR,
     TRANSPOSED,
     UNWEIGHTED_MEAN,
 )
-from coursekit.exercises.mistakes.likelihood import FACTOR_TWO_LOST, STATISTICS_SWAPPED
-from coursekit.exercises.mistakes.logits import LOG_BASE_TEN
-from coursekit.exercises.mistakes.ready_made import (
+from coursekit.exercises.mistakes.goodness_of_fit import (
     ALL_CELLS_FREE,
     DIVIDED_BY_OBSERVED,
-    MISSES_FOR_HITS,
     ONE_COUNT_A_ROW,
     PARAMETERS_NOT_SUBTRACTED,
 )
+from coursekit.exercises.mistakes.likelihood import FACTOR_TWO_LOST, STATISTICS_SWAPPED
+from coursekit.exercises.mistakes.logits import LOG_BASE_TEN
 
 PROPORTION = {"between": (0, 1)}
 
@@ -59,7 +60,7 @@ def true_positive_rate(
     slips = {
         TRANSPOSED: tp / max(tp + fp, 1),
         SHARE_OF_EVERYONE: tp / (tp + fn + fp + tn),
-        MISSES_FOR_HITS: fn / (tp + fn),
+        FNR_GIVEN: fn / (tp + fn),
     }
     return Number(name, asks, tp / (tp + fn), **with_mistakes(slips, PROPORTION | options))
 
@@ -72,12 +73,16 @@ def false_positive_rate(
     >>> false_positive_rate("fpr", "The FPR of the second class.", [[50, 10], [15, 25]], 1)
     """
     tp, fn, fp, tn = against_the_rest(confusion, k)
+    over_column = COLUMN_TOTALS.saying(
+        "You divided by the number predicted to be in the class. FPR is a proportion of the cases "
+        "that are truly in the other classes."
+    )
     row_for_column = TRANSPOSED.saying(
         "You counted the rest of its row, which are its false negatives. Its false positives are "
         "the rest of its column."
     )
     slips = {
-        TRANSPOSED: fp / max(tp + fp, 1),
+        over_column: fp / max(tp + fp, 1),
         row_for_column: fn / max(fn + tn, 1),
         SPECIFICITY_FOR_FPR: tn / (fp + tn),
         SHARE_OF_EVERYONE: fp / (tp + fn + fp + tn),
@@ -136,7 +141,7 @@ def residual_df(name: str, asks: str, rows: int, categories: int, m: int, **opti
 
 
 def _g_squared(observed: ArrayLike, expected: ArrayLike) -> float:
-    return 2 * float(np.sum(rel_entr(observed, expected)))
+    return 2 * float(np.sum(rel_entr(np.asarray(observed), np.asarray(expected))))
 
 
 def _x_squared(observed: ArrayLike, expected: ArrayLike) -> float:
