@@ -14,11 +14,11 @@ from coursekit.analysis.training import Training, designs
 from coursekit.derivations.classifiers import brier_score
 from coursekit.errors import CoursekitError
 from coursekit.models.fit import Fit, family_of, inference_of, labelled, sample_of
-from coursekit.models.folds import deal
+from coursekit.models.folds import check_can_deal, deal
+from coursekit.models.inference import PENALTIES
 from coursekit.page import Shown
 from coursekit.progress import progress
 
-MOST_CASES = 20_000_000
 MOST_FOLDS = 10_000
 
 
@@ -75,6 +75,7 @@ def cross_validate(
 
     With `select` ("forward", "backward" or "both"), the fit's terms are only candidates, and each
     training set makes its own choice among them. The cases of a cluster stay in one fold.
+    A strength that was chosen by cross-validation is chosen again within each training set.
     """
     criterion = read_criterion(criterion)
     _check(fit, folds, seed, select)
@@ -87,7 +88,10 @@ def cross_validate(
         held = fold == number
         training = Training(fit, sample.w - dealt.held_out(number, len(sample.w)), design)
         terms = training.select(select, criterion) if select else tuple(fit.terms)
-        pi[held], simpler, separated = training.predict(terms, rows[held])
+        if fit.method in PENALTIES:
+            pi[held], simpler, separated = *training.predict_penalised(rows[held]), False
+        else:
+            pi[held], simpler, separated = training.predict(terms, rows[held])
         simplified += int(w[held] @ simpler)
         part = Cases(fit.categories, y[held], w[held], pi[held], event, ordered)
         scores = (accuracy(part), log_loss(part), _brier(part))
@@ -116,13 +120,7 @@ def _check(fit: Fit, folds: int, seed: int, select: str | None) -> None:
             f"ck.cross_validate(full, select={fit.direction!r}), where full has all the candidates."
         )
     check_fit(fit)
-    if (sample_of(fit).w % 1).any():
-        raise CoursekitError("Folds are made of whole cases, so the weights must be whole numbers.")
-    if fit.n_obs > MOST_CASES:
-        raise CoursekitError(
-            f"There are {fit.n_obs:,} cases, and the limit for cross-validation is {MOST_CASES:,}. "
-            "Hold some rows out instead, and use ck.accuracy(fit, held_out)."
-        )
+    check_can_deal(sample_of(fit).w, "Hold some rows out, and use ck.accuracy(fit, held_out).")
     check_whole("folds", folds, 2, min(sample_of(fit).n_clusters or int(fit.n_obs), MOST_FOLDS))
     check_whole("seed", seed, 0, 2**32 - 1)
     if select not in (None, *DIRECTIONS):

@@ -10,6 +10,7 @@ import numpy as np
 from coursekit.analysis.submodels import criterion_for, factors_of, stepwise
 from coursekit.derivations.arrays import Array, Codes, Mask
 from coursekit.models.fit import Fit, family_of, sample_of, solution_of
+from coursekit.models.solver.path import Penalised
 from coursekit.models.solver.scaling import learn_scaling
 from coursekit.models.solver.solution import Solution, solve
 
@@ -103,6 +104,32 @@ class Training:
             pi[these], _, also = self.predict(self._without(terms, term), rows[these])
             separated |= also
         return pi, simplified | crossed, separated
+
+    def predict_penalised(self, rows: Codes) -> tuple[Array, Mask]:
+        """These rows' probabilities, and which of them needed every slope to be shared.
+
+        A penalty leaves no column unknown: one that is constant in training gets a slope of 0.
+        """
+        X, present = sample_of(self.fit).X[rows], self._present
+        pi = np.zeros((len(rows), len(self.fit.categories)))
+        if len(present) == 1:
+            pi[:, present] = 1.0
+            return pi, np.zeros(len(rows), dtype=bool)
+        model = self._penalised(solution_of(self.fit).shared)
+        pi[:, present] = model.probabilities(model.scaling.apply(X))
+        crossed = np.asarray(np.isnan(pi).any(axis=1))
+        if crossed.any():
+            model = self._penalised(np.arange(X.shape[1]) > 0)
+            pi[np.ix_(crossed, present)] = model.probabilities(model.scaling.apply(X[crossed]))
+        return pi, crossed
+
+    def _penalised(self, shared: Mask) -> Solution:
+        sample, rows, present = sample_of(self.fit), self.w > 0, self._present
+        family, y = family_of(self.fit).among(present), np.searchsorted(present, sample.y[rows])
+        clusters = None if sample.clusters is None else sample.clusters[rows]
+        X, w = sample.X[rows], self.w[rows]
+        model = Penalised(self.fit.method, family, shared, X, y, w, clusters)
+        return model.solve(solution_of(self.fit).asked_strength)
 
     @property
     def _present(self) -> Codes:

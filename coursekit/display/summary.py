@@ -11,12 +11,14 @@ from coursekit.models.design.functions import factor_column
 from coursekit.models.design.levels import lookalikes
 from coursekit.models.fit import (
     Fit,
+    coefficients_of,
     contrasts_of,
     effective_clusters_of,
     estimates_of,
     family_of,
     inference_of,
     sample_of,
+    slopes_of,
     solution_of,
 )
 from coursekit.page import Heading, Page, Table, summary
@@ -27,18 +29,17 @@ ENOUGH_CLUSTERS = 20  # effective ones; docs/benchmarks.md has the coverage on e
 @summary.register
 def _fit(fit: Fit) -> Page:
     family, solution = family_of(fit), solution_of(fit)
-    cutpoints = estimates_of(fit).iloc[: fit.n_params - len(fit.wald())]
-    rows = [
-        [str(name), number(estimate).text, _unless_nan(se)]
-        for name, estimate, se, *_ in cutpoints.itertuples()
-    ]
-    tables = [_coefficients(fit), Table(["cutpoint", "estimate", "SE"], rows)]
+    if inference_of(fit).has_standard_errors:
+        tables = [_coefficients(fit), _cutpoints(fit)]
+    else:
+        tables = _estimates_alone(fit)
     return Page(
         Heading(f"{family.title(parallel=solution.layout.own == 1)}: {fit.formula}"),
         family.convention,
         *(table for table in tables if table.rows),
         f"{_measures(fit)} {rows_used(fit)}",
         *cluster_notes(fit),
+        *penalty_notes(fit),
         *_notes(fit),
         *_meeting(fit),
         *(_separation(fit) if fit.separated else []),
@@ -72,6 +73,34 @@ def cluster_notes(fit: Fit) -> list[str]:
             "Those intervals are likely to be too narrow, and those p-values too small."
         )
     return notes
+
+
+def penalty_notes(fit: Fit) -> list[str]:
+    """For anything that shows a ridge or lasso fit's estimates: how they were shrunk."""
+    shrinkage = solution_of(fit).shrinkage
+    if shrinkage is None:
+        return []
+    path, strength = shrinkage.path, shrinkage.strength
+    words = f"These are {fit.method} estimates, at strength {strength:.4g}"
+    if path is None:
+        words += "."
+    else:
+        together = f", keeping each {fit.cluster} together" if fit.cluster else ""
+        words += (
+            f", which had the least log loss of {len(path.strengths)} in {path.folds}-fold "
+            f"cross-validation{together}."
+        )
+        if strength == path.strengths[-1]:
+            words += " It is the weakest that was tried, so the data ask for little or no penalty."
+        elif strength == path.strengths[0]:
+            words += " It is the strongest that was tried, so the predictors may add little."
+    if fit.method == "lasso":
+        kept = slopes_of(fit)["estimate"] != 0
+        words += f" Of {counted(len(kept), 'slope')}, it sets {(~kept).sum():,} to 0."
+    return [
+        f"{words} The slopes are shrunk towards 0 on purpose, so they have no standard errors or "
+        "p-values. Judge the predictions with ck.cross_validate."
+    ]
 
 
 def rows_used(fit: Fit) -> str:
@@ -113,6 +142,31 @@ def _coefficients(fit: Fit) -> Table:
     ]
     header = [fit.outcome, "term"][-wald.index.nlevels :]
     return Table([*header, "estimate", "SE", "z", "p-value"], rows, labels=len(header))
+
+
+def _cutpoints(fit: Fit) -> Table:
+    cutpoints = estimates_of(fit).iloc[: fit.n_params - len(coefficients_of(fit))]
+    rows = [
+        [str(name), number(estimate).text, _unless_nan(se)]
+        for name, estimate, se, *_ in cutpoints.itertuples()
+    ]
+    return Table(["cutpoint", "estimate", "SE"], rows)
+
+
+def _estimates_alone(fit: Fit) -> list[Table]:
+    """With nothing beside each estimate, a multinomial fit's logits stand side by side."""
+    estimates = coefficients_of(fit)["estimate"]
+    terms = estimates.index.unique("term")
+    if "category" in estimates.index.names:
+        header = [f"{fit.outcome} = {label}" for label in estimates.index.unique("category")]
+        values = estimates.to_numpy().reshape(len(header), -1).T
+    else:
+        header, values = ["estimate"], estimates.to_numpy()[:, np.newaxis]
+    rows = []
+    for term, row in zip(terms, values, strict=True):
+        rows.append([str(term), *(number(value).text if value else "0" for value in row)])
+    cutpoints = [row[:2] for row in _cutpoints(fit).rows]
+    return [Table(["term", *header], rows), Table(["cutpoint", "estimate"], cutpoints)]
 
 
 def _unless_nan(value: float) -> str:

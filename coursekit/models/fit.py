@@ -21,10 +21,11 @@ from coursekit.models.design.columns import as_table, own_copy
 from coursekit.models.design.levels import Label
 from coursekit.models.design.sample import Sample
 from coursekit.models.design.steps import step_sizes
+from coursekit.models.estimation import penalised
 from coursekit.models.families.family import Family
 from coursekit.models.inference import Inference, inference_for
 from coursekit.models.solver.clusters import clusters_behind
-from coursekit.models.solver.solution import Solution
+from coursekit.models.solver.solution import Path, Solution
 from coursekit.page import Page, Shown
 
 # One case: its label among the fitted rows, or its own values.
@@ -60,6 +61,24 @@ class Fit(Shown, ABC):
     @property
     def method(self) -> str:
         return self._solution.method
+
+    @property
+    def strength(self) -> float | None:
+        """The λ of a ridge or lasso fit, whether it was given or chosen."""
+        shrinkage = self._solution.shrinkage
+        return None if shrinkage is None else shrinkage.strength
+
+    @property
+    def path(self) -> pd.DataFrame | None:
+        """For a ridge or lasso fit, a row for each strength, from the strongest down.
+
+        It has the cross-validated `log_loss`, that mean's `log_loss_se`, and the parameters.
+        """
+        if self.strength is None:
+            return None
+        path = self._path
+        table = self._by_parameter(path.thetas, log_loss=path.log_loss, log_loss_se=path.se)
+        return table.set_axis(pd.Index(path.strengths, name="strength"))
 
     @property
     def cluster(self) -> str | None:
@@ -136,6 +155,7 @@ class Fit(Shown, ABC):
 
         It is NaN for an infinite coefficient.
         """
+        inference_of(self).check_standard_errors("A covariance")
         matrix = self._contrasts @ self._solution.maximum.covariance @ self._contrasts.T
         unknown = np.isnan(self._estimates[1])
         matrix[unknown] = matrix[:, unknown] = np.nan
@@ -148,16 +168,12 @@ class Fit(Shown, ABC):
         if self._solution.can_cross:  # the solver's own figures may include its barrier
             plain = self._solution.likelihood(self._sample.X, self._sample.y, self._sample.w)
             loglik = tuple(plain.derivatives(each).loglik for each in theta)
-        values = np.array(theta) @ self._contrasts.T
-        values[np.abs(values) < 1e-12 * np.linalg.norm(self._contrasts, axis=1)] = 0.0  # rounding
-        steps = pd.DataFrame(values, columns=self.parameters)
-        name = ("loglik", "") if steps.columns.nlevels > 1 else "loglik"
-        steps.insert(0, name, np.array(loglik), allow_duplicates=True)
-        return steps.rename_axis("step")
+        return self._by_parameter(np.array(theta), loglik=np.array(loglik)).rename_axis("step")
 
     def wald(self) -> pd.DataFrame:
         """Each coefficient's estimate, standard error, z and p-value."""
-        return estimates_of(self).iloc[self._cutpoints :]
+        inference_of(self).check_standard_errors("A Wald test or interval")
+        return coefficients_of(self)
 
     def intervals(self, level: float = 0.95) -> pd.DataFrame:
         """Wald intervals for the coefficients."""
@@ -169,6 +185,7 @@ class Fit(Shown, ABC):
         """exp(β) for each slope, with its Wald interval. An intercept is not an odds ratio.
 
         `per={"age": 10}` gives the odds ratio for ten units of age, in place of one.
+        A ridge or lasso fit's have no intervals.
         """
         if not self._solution.family.has_odds_ratios:
             raise CoursekitError(
@@ -177,6 +194,8 @@ class Fit(Shown, ABC):
             )
         with np.errstate(over="ignore"):
             table = wald_intervals(slopes_of(self, per), level).apply(np.exp)
+        if not inference_of(self).has_standard_errors:
+            table = table[["estimate"]]
         return table.rename(columns={"estimate": "odds_ratio"})
 
     def probabilities(self, data: NewRows = None) -> pd.DataFrame:
@@ -207,6 +226,7 @@ class Fit(Shown, ABC):
             moved = replace(self, _solution=self._solution.at(theta))
             return np.asarray(quantity(moved), dtype=float)
 
+        inference_of(self).check_standard_errors("The delta method")
         if not callable(quantity):
             raise CoursekitError("delta_se takes a function of the fit, such as lambda f: f.coef.")
         se = delta_method(at, self._solution.maximum.theta, self._solution.maximum.covariance)
@@ -241,6 +261,31 @@ class Fit(Shown, ABC):
     @cached_property
     def _estimates(self) -> tuple[Array, Array]:
         return self._solution.maximum.combinations(self._contrasts)
+
+    @property
+    def _standard_errors(self) -> Array:
+        inference_of(self).check_standard_errors("A standard error")
+        return self._estimates[1]
+
+    @cached_property
+    def _path(self) -> Path:
+        """The path that the strength was chosen from, or else one through the given strength."""
+        solution = self._solution
+        assert solution.shrinkage is not None
+        if solution.shrinkage.path is not None:
+            return solution.shrinkage.path
+        model = penalised(solution.family, self._sample, solution.shared, self.method)
+        return model.path(np.append(model.usual_strengths(), solution.shrinkage.strength))
+
+    def _by_parameter(self, thetas: Array, **measures: Array) -> pd.DataFrame:
+        """A row for each θ: some measures of it, and then the parameters."""
+        values = thetas @ self._contrasts.T
+        values[np.abs(values) < 1e-12 * np.linalg.norm(self._contrasts, axis=1)] = 0.0  # rounding
+        table = pd.DataFrame(values, columns=self.parameters)
+        for place, (name, column) in enumerate(measures.items()):
+            label = (name, "") if table.columns.nlevels > 1 else name
+            table.insert(place, label, column, allow_duplicates=True)
+        return table
 
     def _formula_with(self, terms: Sequence[str] | None) -> str:
         names = self.terms if terms is None else [terms] if isinstance(terms, str) else terms
@@ -323,6 +368,11 @@ def estimates_of(fit: Fit) -> pd.DataFrame:
     return wald_table(*fit._estimates, fit.parameters)
 
 
+def coefficients_of(fit: Fit) -> pd.DataFrame:
+    """The same without the cutpoints. Where there are no standard errors, they are NaN."""
+    return estimates_of(fit).iloc[fit._cutpoints :]
+
+
 def coefficient_table(fit: Fit) -> Array:
     """The B for which the linear predictors are Bx, with a shared slope in every row."""
     table = np.empty((len(fit.categories) - 1, len(fit._sample.design.columns)))
@@ -342,6 +392,16 @@ def slopes_of(fit: Fit, per: Mapping[str, float] | None = None) -> pd.DataFrame:
     index = pd.MultiIndex.from_frame(names) if names.shape[1] > 1 else pd.Index(names["term"])
     table = wald_table(sizes * fit._estimates[0], np.abs(sizes) * fit._estimates[1], index)
     return table[np.array(columns) >= design.formula.intercept]
+
+
+def standardised_path(fit: Fit) -> pd.DataFrame:
+    """A penalised fit's slopes at each strength, for one standard deviation of each column."""
+    X, w, path = fit._sample.X, fit._sample.w, fit._path
+    deviations = X - np.average(X, axis=0, weights=w)
+    spread = np.sqrt(np.average(deviations**2, axis=0, weights=w))
+    columns = np.array([a for _, a in fit._places])
+    table: pd.DataFrame = fit._by_parameter(path.thetas) * spread[columns]
+    return table.set_axis(pd.Index(path.strengths)).loc[:, columns > 0]
 
 
 def labelled(fit: Fit, codes: ArrayLike, index: pd.Index) -> pd.Series:

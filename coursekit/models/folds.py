@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 
 from coursekit.derivations.arrays import Array, Codes
+from coursekit.errors import CoursekitError
+
+MOST_CASES = 20_000_000
 
 
 class Deal(NamedTuple):
@@ -19,6 +22,18 @@ class Deal(NamedTuple):
         """For each of the table's rows, how many of its cases are in this fold."""
         held = self.fold == fold
         return np.bincount(self.rows[held], self.cases[held], rows).astype(float)
+
+
+def check_can_deal(w: Array, advice: str) -> None:
+    if (w % 1).any():
+        raise CoursekitError(
+            f"Folds are made of whole cases, so the weights must be whole numbers. {advice}"
+        )
+    if w.sum() > MOST_CASES:
+        raise CoursekitError(
+            f"There are {w.sum():,.0f} cases, and the limit for cross-validation is "
+            f"{MOST_CASES:,}. {advice}"
+        )
 
 
 def deal(y: Codes, w: Array, clusters: Codes | None, folds: int, seed: int) -> Deal:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from coursekit.errors import CoursekitError
 
+PENALTIES = ("ridge", "lasso")
+
 
 @dataclass(frozen=True)
 class Inference:
@@ -34,7 +36,7 @@ class Inference:
 
 
 def inference_for(method: str, cluster: str | None) -> Inference:
-    if method in ("ridge", "lasso"):
+    if method in PENALTIES:
         reason = (
             f"A {method} fit shrinks its slopes towards 0 on purpose, so it has no standard "
             "errors, tests or count of free parameters. Judge it by ck.cross_validate, or use "

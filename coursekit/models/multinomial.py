@@ -14,9 +14,9 @@ from coursekit.errors import CoursekitError, listing
 from coursekit.models.design.levels import Label
 from coursekit.models.design.outcome import position
 from coursekit.models.design.sample import Sample, take_sample
-from coursekit.models.estimation import estimate
+from coursekit.models.estimation import GivenStrength, estimate
 from coursekit.models.families.baseline import Baseline, Binary
-from coursekit.models.fit import Fit, NewRows
+from coursekit.models.fit import Fit, NewRows, inference_of
 from coursekit.models.solver.solution import Solution
 
 
@@ -48,7 +48,7 @@ class MultinomialFit(BaselineFit):
 
     @property
     def se(self) -> pd.DataFrame:
-        return self._by_category(self._estimates[1])
+        return self._by_category(self._standard_errors)
 
     @property
     def parameters(self) -> pd.Index:
@@ -73,7 +73,8 @@ class MultinomialFit(BaselineFit):
         logits, columns = np.eye(len(self.categories))[:, 1:], self._sample.design.columns
         difference = np.tile(logits[first] - logits[second], (len(columns), 1))
         C = self._solution.contrasts(difference, np.arange(len(columns)))
-        return wald_table(*self._solution.maximum.combinations(C), pd.Index(columns, name="term"))
+        table = wald_table(*self._solution.maximum.combinations(C), pd.Index(columns, name="term"))
+        return table if inference_of(self).has_standard_errors else table[["estimate"]]
 
     def _by_category(self, values: Array) -> pd.DataFrame:
         table = values.reshape(len(self.categories) - 1, -1)
@@ -86,7 +87,8 @@ class MultinomialFit(BaselineFit):
 
     def _fit_like(self, formula: str, data: pd.DataFrame) -> Self:
         sample = self._sample.take_like(formula, data)
-        return type(self)(sample, _solve(Baseline, sample, self.baseline, self.method))
+        strength = self._solution.asked_strength
+        return type(self)(sample, _solve(Baseline, sample, self.baseline, self.method, strength))
 
 
 class LogisticFit(BaselineFit):
@@ -102,7 +104,7 @@ class LogisticFit(BaselineFit):
 
     @property
     def se(self) -> pd.Series:
-        return pd.Series(self._estimates[1], self._sample.design.columns, copy=True)
+        return pd.Series(self._standard_errors, self._sample.design.columns, copy=True)
 
     @property
     def parameters(self) -> pd.Index:
@@ -113,7 +115,8 @@ class LogisticFit(BaselineFit):
         return self._logits(data).iloc[:, 0].rename("logit")
 
     def _fit_like(self, formula: str, data: pd.DataFrame) -> "LogisticFit":
-        return _logistic(self._sample.take_like(formula, data), self.event, self.method)
+        sample = self._sample.take_like(formula, data)
+        return _logistic(sample, self.event, self.method, self._solution.asked_strength)
 
 
 def multinomial(
@@ -123,17 +126,38 @@ def multinomial(
     weights: str | None = None,
     method: str = "ml",
     *,
+    strength: GivenStrength = None,
     cluster: str | None = None,
     fractional: bool = False,
 ) -> MultinomialFit:
-    """Fit one logit for each category against the baseline, which is by default the first.
+    """Fit unordered categories, with one logit for each against the baseline.
 
-    `weights` names a column of frequencies, which are whole unless `fractional` is True.
-    `method` is "ml" or "firth".
+    Args:
+        formula: The outcome and its predictors, as in R: "y ~ x + g", or "y ~ ." for every other
+            column. For a table of counts, write "cbind(a, b, c) ~ x".
+        data: The table. Rows with a gap in a column that is used are left out.
+        baseline: The category that the others are measured from. By default, the first.
+        weights: The name of a column of frequencies. A weight of 3 is the row three times.
+        method: "ml" for maximum likelihood; "firth", which is finite under separation; or
+            "ridge" or "lasso", which shrink the slopes for prediction.
+        strength: The λ of a ridge or lasso. By default, or from a list, it is chosen by
+            cross-validation.
+        cluster: The name of a column, such as a person's ID, whose cases are not independent.
+            Every standard error then allows for that.
+        fractional: Whether to accept weights or counts that are not whole.
+
+    Returns:
+        The fit. Show it for a summary, or use `.coef`, `.odds_ratios()` and `.probabilities()`.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> round(fit.deviance, 1)
+        199.7
     """
     sample = take_sample(formula, data, weights, fractional=fractional, cluster=cluster)
     reference = 0 if baseline is None else position(baseline, sample.categories, "baseline")
-    return MultinomialFit(sample, _solve(Baseline, sample, sample.categories[reference], method))
+    solution = _solve(Baseline, sample, sample.categories[reference], method, strength)
+    return MultinomialFit(sample, solution)
 
 
 def logistic(
@@ -143,21 +167,42 @@ def logistic(
     weights: str | None = None,
     method: str = "ml",
     *,
+    strength: GivenStrength = None,
     cluster: str | None = None,
     fractional: bool = False,
 ) -> LogisticFit:
-    """Fit the log odds of the event, by default 1, True or "yes", or else the second category.
+    """Fit the log odds of one of two categories.
 
-    In a table of counts, `cbind(yes, no) ~ x`, the event is by default the first.
-    `weights` names a column of frequencies, which are whole unless `fractional` is True.
-    `method` is "ml" or "firth".
+    Args:
+        formula: The outcome and its predictors, as in R: "y ~ x + g", or "y ~ ." for every other
+            column. For a table of counts, write "cbind(yes, no) ~ x".
+        data: The table. Rows with a gap in a column that is used are left out.
+        event: The category whose odds are modelled. By default it is 1, True or "yes", or else
+            the second. In a table of counts it is the first.
+        weights: The name of a column of frequencies. A weight of 3 is the row three times.
+        method: "ml" for maximum likelihood; "firth", which is finite under separation; or
+            "ridge" or "lasso", which shrink the slopes for prediction.
+        strength: The λ of a ridge or lasso. By default, or from a list, it is chosen by
+            cross-validation.
+        cluster: The name of a column, such as a person's ID, whose cases are not independent.
+            Every standard error then allows for that.
+        fractional: Whether to accept weights or counts that are not whole.
+
+    Returns:
+        The fit. Show it for a summary, or use `.coef`, `.odds_ratios()` and `.probabilities()`.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> round(fit.deviance, 1)
+        458.5
     """
-    return _logistic(
-        take_sample(formula, data, weights, fractional=fractional, cluster=cluster), event, method
-    )
+    sample = take_sample(formula, data, weights, fractional=fractional, cluster=cluster)
+    return _logistic(sample, event, method, strength)
 
 
-def _logistic(sample: Sample, event: Label | None, method: str) -> LogisticFit:
+def _logistic(
+    sample: Sample, event: Label | None, method: str, strength: GivenStrength
+) -> LogisticFit:
     if len(sample.categories) > 2:
         raise CoursekitError(
             f"A logistic model needs two categories, but {sample.design.formula.outcome!r} has "
@@ -165,10 +210,14 @@ def _logistic(sample: Sample, event: Label | None, method: str) -> LogisticFit:
             "that is True for the event."
         )
     reference = 1 - position(sample.event if event is None else event, sample.categories, "event")
-    return LogisticFit(sample, _solve(Binary, sample, sample.categories[reference], method))
+    return LogisticFit(
+        sample, _solve(Binary, sample, sample.categories[reference], method, strength)
+    )
 
 
-def _solve(kind: type[Baseline], sample: Sample, baseline: Label, method: str) -> Solution:
+def _solve(
+    kind: type[Baseline], sample: Sample, baseline: Label, method: str, strength: GivenStrength
+) -> Solution:
     family = kind(sample.design.formula.outcome, sample.categories, chosen=baseline)
     shared = np.zeros(len(sample.design.columns), dtype=bool)
-    return estimate(family, sample, shared, method)
+    return estimate(family, sample, shared, method, strength)

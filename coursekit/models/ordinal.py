@@ -14,7 +14,7 @@ from coursekit.models.design.levels import Label
 from coursekit.models.design.limits import check_size
 from coursekit.models.design.outcome import has_own_order
 from coursekit.models.design.sample import Sample, take_sample
-from coursekit.models.estimation import estimate
+from coursekit.models.estimation import GivenStrength, estimate
 from coursekit.models.families import ordinal_family
 from coursekit.models.families.ordinal import Ordinal
 from coursekit.models.fit import Fit, NewRows
@@ -48,7 +48,7 @@ class OrdinalFit(Fit):
 
     @property
     def se(self) -> pd.Series:
-        return self._labelled(self._estimates[1]).iloc[self._cutpoints :]
+        return self._labelled(self._standard_errors).iloc[self._cutpoints :]
 
     @property
     def cutpoints(self) -> pd.Series:
@@ -56,7 +56,7 @@ class OrdinalFit(Fit):
 
     @property
     def cutpoint_se(self) -> pd.Series:
-        return self._labelled(self._estimates[1]).iloc[: self._cutpoints]
+        return self._labelled(self._standard_errors).iloc[: self._cutpoints]
 
     @property
     def parameters(self) -> pd.Index:
@@ -113,7 +113,8 @@ class OrdinalFit(Fit):
             free = {_factors(term) for term in self.nonparallel}
             kept = [term for term in sample.design.term_columns if _factors(term) in free]
             nonparallel = self._all_free or kept
-        return _fit(sample, self.family, self.link, nonparallel)
+        strength = self._solution.asked_strength
+        return _fit(sample, self.family, self.link, nonparallel, self.method, strength)
 
 
 def ordinal(
@@ -125,15 +126,37 @@ def ordinal(
     family: str = "cumulative",
     link: str = "logit",
     nonparallel: Terms = (),
+    method: str = "ml",
+    strength: GivenStrength = None,
     cluster: str | None = None,
     fractional: bool = False,
 ) -> OrdinalFit:
     """Fit ordered categories, with a cutpoint between each two. By default, proportional odds.
 
-    `order` lists the categories, lowest first; a numeric or ordered outcome brings its own.
-    `weights` names a column of frequencies, which are whole unless `fractional` is True. `family`
-    is "cumulative", "adjacent" or "continuation", and `link` is "logit", "probit" or "cloglog".
-    `nonparallel` lists the terms that get a slope for each cutpoint, or is True for all of them.
+    Args:
+        formula: The outcome and its predictors, as in R: "y ~ x + g", or "y ~ ." for every other
+            column. For a table of counts, write "cbind(low, mid, high) ~ x".
+        data: The table. Rows with a gap in a column that is used are left out.
+        order: The categories, lowest first. A numeric or ordered outcome brings its own.
+        weights: The name of a column of frequencies. A weight of 3 is the row three times.
+        family: "cumulative", "adjacent" or "continuation".
+        link: "logit", "probit" or "cloglog".
+        nonparallel: The terms that get a slope for each cutpoint, or True for all of them.
+        method: "ml" for maximum likelihood, or "ridge" or "lasso", which shrink the slopes.
+        strength: The λ of a ridge or lasso. By default, or from a list, it is chosen by
+            cross-validation.
+        cluster: The name of a column, such as a person's ID, whose cases are not independent.
+            Every standard error then allows for that.
+        fractional: Whether to accept weights or counts that are not whole.
+
+    Returns:
+        The fit. Show it for a summary, or use `.coef`, `.cutpoints` and `.probabilities()`.
+        A positive slope favours the higher categories.
+
+    Example:
+        >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+        >>> fit.coef.round(2).to_dict()
+        {'sex[1]': 1.08, 'ca': 1.15}
     """
     listed = None if order is None else _as_order(order)
     sample = take_sample(
@@ -145,10 +168,12 @@ def ordinal(
             f"The categories of {outcome!r} ({listing(sample.categories)}) have no order of their "
             "own, and the alphabet is rarely the right one. Pass order=[…], lowest first."
         )
-    return _fit(sample, family, link, nonparallel)
+    return _fit(sample, family, link, nonparallel, method, strength)
 
 
-def _fit(sample: Sample, name: str, link: str, nonparallel: Terms) -> OrdinalFit:
+def _fit(
+    sample: Sample, name: str, link: str, nonparallel: Terms, method: str, strength: GivenStrength
+) -> OrdinalFit:
     design = sample.design
     if not design.formula.intercept:
         raise CoursekitError(
@@ -161,7 +186,7 @@ def _fit(sample: Sample, name: str, link: str, nonparallel: Terms) -> OrdinalFit
         shared[design.term_columns[term]] = False
     parameters = int(shared.sum() + (~shared).sum() * (len(sample.categories) - 1))
     check_size(len(sample.X), len(shared), parameters, {})
-    solution = estimate(family, sample, shared, "ml")
+    solution = estimate(family, sample, shared, method, strength)
     return OrdinalFit(sample, solution, nonparallel is True)
 
 

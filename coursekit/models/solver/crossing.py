@@ -27,11 +27,12 @@ def gaps(likelihood: Likelihood, theta: Array) -> Array:
     return np.diff(likelihood.layout.linear_predictors(likelihood.Z, theta), axis=1)
 
 
-def in_order(likelihood: Likelihood) -> Likelihood:
+def in_order(likelihood: Likelihood, barrier: float = 0.1) -> Likelihood:
     """The likelihood with its barrier, if it needs one."""
     if not can_cross(likelihood.family, likelihood.layout):
         return likelihood
-    return InOrder(likelihood.family, likelihood.layout, likelihood.Z, likelihood.y, likelihood.w)
+    Z, y, w = likelihood.Z, likelihood.y, likelihood.w
+    return InOrder(likelihood.family, likelihood.layout, Z, y, w, barrier=barrier)
 
 
 @dataclass(frozen=True)

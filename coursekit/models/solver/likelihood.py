@@ -109,6 +109,16 @@ class Likelihood(Objective):
             information += part.information
         return Derivatives(loglik, U, information)
 
+    def with_score(self, theta: Array) -> tuple[float, Array]:
+        """ℓ and U alone, which spares the costly sums of I."""
+        loglik, U = 0.0, np.zeros(len(theta))
+        for rows in self._blocks:
+            Z, w = self.Z[rows], self.w[rows]
+            cases = self.case_derivatives(self.layout.linear_predictors(Z, theta), rows)
+            loglik += float(w @ cases.loglik)
+            U += self.layout.total_gradient(Z, cases.score, w)
+        return loglik, U
+
     def case_derivatives(self, eta: Array, rows: slice) -> CaseDerivatives:
         y, infinite = self.y[rows], None if self.infinite is None else self.infinite[rows]
         family = self.family

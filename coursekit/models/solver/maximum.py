@@ -41,7 +41,7 @@ class Maximum:
         """The estimate and standard error of c·θ, for each row c of C."""
         estimate, se = C @ self.theta, standard_errors(C, self.covariance)
         # A true 0 would otherwise come back from the solver's units as rounding noise.
-        estimate[np.abs(estimate) < 1e-12 * np.minimum(se, np.linalg.norm(C, axis=1))] = 0.0
+        estimate[np.abs(estimate) < 1e-12 * np.fmin(se, np.linalg.norm(C, axis=1))] = 0.0
         if self.from_data is not None:
             # Between two other curves, one that no case bears on can lie anywhere.
             whole = standard_errors(C, self.inverse_information)

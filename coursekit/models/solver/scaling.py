@@ -74,6 +74,20 @@ def learn_scaling(
     return Scaling(centre, lapack.dtrtri(root)[0][np.argsort(order)] / spread[:, np.newaxis])
 
 
+def standardise(X: Array, w: Array, shared: Mask) -> Scaling:
+    """The units of a penalty: each column has variance 1, and a constant one becomes 0s."""
+    share = w / w.sum()
+    centre, varies = share @ X, np.ptp(X, axis=0) > 1e-14 * np.abs(X[0])
+    centre[0] = 0.0
+    with np.errstate(over="ignore"):
+        spread = np.sqrt(share @ (X - centre) ** 2)
+    if np.isinf(spread).any():
+        raise CoursekitError("A predictor holds numbers too large to square. Use larger units.")
+    scale = np.divide(1.0, spread, out=np.zeros(len(spread)), where=varies & (spread > 0))
+    scale[0] = 1.0
+    return Scaling(centre, np.diag(scale)[:, np.argsort(shared, kind="stable")])
+
+
 def _aliased(column: str, others: list[str]) -> CoursekitError:
     if others in ([], ["Intercept"]):
         return CoursekitError(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,25 @@ from coursekit.models.solver.scaling import Scaling, learn_scaling
 FARTHEST = 1e5  # standard deviations, which only a row with almost no weight can be from the mean
 
 
+Strength = float | tuple[float, ...] | None  # one; several to choose from; or the usual ones
+
+
+class Path(NamedTuple):
+    """A penalised fit at each strength, from the strongest down, and how well each predicts."""
+
+    strengths: Array
+    thetas: Array
+    log_loss: Array  # of held-out cases
+    se: Array  # of that mean, from its spread between the folds
+    folds: int
+
+
+class Shrinkage(NamedTuple):
+    asked: Strength
+    strength: float
+    path: Path | None  # if the strength was chosen
+
+
 @dataclass(frozen=True)
 class Solution:
     """Its methods take Z, a design matrix in the solver's units, from `scaling.apply(X)`."""
@@ -30,6 +49,11 @@ class Solution:
     scaling: Scaling
     maximum: Maximum
     method: str
+    shrinkage: Shrinkage | None = None  # for a ridge or a lasso
+
+    @property
+    def asked_strength(self) -> Strength:
+        return None if self.shrinkage is None else self.shrinkage.asked
 
     @property
     def layout(self) -> Layout:
