@@ -8,7 +8,7 @@ from coursekit.teaching.platforms.platform import Platform, Sender
 from coursekit.teaching.platforms.rosters.cells import Cells, number
 from coursekit.teaching.platforms.rosters.people import Student, words
 from coursekit.teaching.platforms.rosters.roster import Column, PlatformRoster
-from coursekit.teaching.platforms.zips import zipped
+from coursekit.teaching.writers import zip_bytes
 
 FILE = r"(?:(?P<file>[0-9]+)_|(?:text|link)\.html$)"  # Typed text or a link has no number.
 ANONYMOUS_FILE = re.compile(rf"(?P<prefix>(?P<late>LATE_)?(?P<code>anon_[0-9A-Za-z]{{5}})_){FILE}")
@@ -91,7 +91,7 @@ class Canvas(Platform):
         if name.endswith(".ipynb"):
             return _as_notebook(page)
         if name.endswith(".zip"):
-            return zipped({"feedback.html": page})
+            return zip_bytes({"feedback.html": page})
         return page
 
     def directions(self, marks: str, feedback: str) -> list[str]:

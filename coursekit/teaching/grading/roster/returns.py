@@ -21,7 +21,7 @@ from coursekit.teaching.grading.status import Status
 from coursekit.teaching.platforms.rosters.cells import number
 from coursekit.teaching.platforms.rosters.people import Directory, Student
 from coursekit.teaching.platforms.rosters.reader import faults_in, read_roster
-from coursekit.teaching.platforms.zips import zipped
+from coursekit.teaching.writers import zip_bytes
 
 STUDENTS, MARKS, FEEDBACK = "students.csv", "upload/grades.csv", "upload/feedback.zip"
 COLUMNS = ("student", "name", "set", "mark", "out_of", "state", "notes", "typed", "ids", "files")
@@ -115,7 +115,7 @@ class Returns:
                 page = page or feedback_page(each.grade).encode("utf-8", "replace")
                 feedback[to.name] = to.file(page)
         marks = self.roster.filled(self.column, self.marks)
-        return {STUDENTS: self._table(), MARKS: marks, FEEDBACK: zipped(feedback)}
+        return {STUDENTS: self._table(), MARKS: marks, FEEDBACK: zip_bytes(feedback)}
 
     def report(self) -> str:
         return TEMPLATES.get_template("roster.html").render(returns=self)

@@ -14,7 +14,7 @@ from coursekit.exercises.sets import QuestionSet
 from coursekit.folders import Folder
 from coursekit.teaching.grading.rerun.sandbox import PACKAGE
 from coursekit.teaching.homework.student_copy import key_files, student_files
-from coursekit.teaching.platforms.zips import zipped
+from coursekit.teaching.writers import zip_bytes
 
 SCRIPTS = ("setup.sh", "run_autograder")
 AUTOGRADER = "-autograder.zip"
@@ -26,7 +26,7 @@ def gradescope_files(
     """The autograder, and beside it the files to give the students."""
     handout = student_files(questions, closed, data)
     return {
-        questions.name + AUTOGRADER: zipped(_bundle(questions, closed, data), SCRIPTS),
+        questions.name + AUTOGRADER: zip_bytes(_bundle(questions, closed, data), SCRIPTS),
         **{f"for-students/{name}": content for name, content in handout.items()},
         **_outline(questions),
     }
@@ -54,7 +54,7 @@ def claim_autograder(folder: Folder, questions: QuestionSet) -> None:
     if questions.name not in folder.written:
         with suppress(OSError, BadZipFile, zlib.error), ZipFile(folder.path / name) as archive:
             members = {each: archive.read(each) for each in archive.namelist()}
-            folder.claim(name, zipped(members, SCRIPTS))
+            folder.claim(name, zip_bytes(members, SCRIPTS))
 
 
 def _bundle(questions: QuestionSet, closed: bool, data: Mapping[str, bytes]) -> dict[str, bytes]:
