@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 from zipfile import BadZipFile
 
+from coursekit.data.refusals import SeveralSheets, UnclearEncoding
 from coursekit.errors import CoursekitError
 from coursekit.teaching.platforms import known_platforms
 from coursekit.teaching.platforms.rosters.cells import read_cells
@@ -38,8 +39,12 @@ def faults_in(path: Path) -> Iterator[None]:
     """Name the file in any refusal, and give the data reader's advice in a command's terms."""
     try:
         yield
+    except UnclearEncoding as refusal:
+        advice = "Add the option that reads right or, if none does, save it as 'CSV UTF-8'."
+        choices = [f"  {words}: --encoding {name!r}" for name, words in refusal.readings.items()]
+        raise CoursekitError("\n".join([f"{path}: {refusal.cause} {advice}", *choices])) from None
+    except SeveralSheets as refusal:
+        advice = "Save the one that you mean as CSV."
+        raise CoursekitError(f"{path}: {refusal.cause} {advice}") from None
     except (OSError, BadZipFile, CoursekitError) as refusal:
-        advice = str(refusal).replace("encoding=", "--encoding ")
-        if "sheet=" in advice:
-            advice = f"{advice.partition(' Choose one')[0]} Save the one that you mean as CSV."
-        raise CoursekitError(f"{path}: {advice}") from None
+        raise CoursekitError(f"{path}: {refusal}") from None
