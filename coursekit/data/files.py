@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 
-from coursekit.data.cells import Rows, as_cell
+from coursekit.data.cells import Rows, as_cell, is_number
 from coursekit.data.encoding import decode
 from coursekit.data.optional import needing
 from coursekit.data.refusals import SeveralSheets
@@ -77,10 +77,8 @@ def _separator(lines: list[str]) -> str:
     spaced = _longest_run(top, lambda line: len(line.split()) - 1)
     is_mostly_spaced = 2 * len(spaced) > len(top)
 
-    if is_mostly_spaced and best == "\t" and "\t" in "".join(spaced):
-        evenly_tabbed = _longest_run(top, lambda line: line.count("\t"))
-        if len(spaced) > len(evenly_tabbed) and len(spaced[0].split()) > _fewest_tabbed(spaced):
-            return " "  # tabs and spaces, mixed
+    if best == "\t" and _mixes_tabs_and_spaces(unquoted.split("\n")[:100]):
+        return " "
     has_header = len(divided) > 1 and best in re.sub(r"\d,\d", "", divided[0])  # not by decimals
     if len(divided) == len(top) or (has_header and 2 * len(divided) >= len(spaced)):
         return best
@@ -89,9 +87,16 @@ def _separator(lines: list[str]) -> str:
     return "\t"  # there is one column
 
 
-def _fewest_tabbed(lines: list[str]) -> int:
-    """The fewest cells that tabs alone would give a line."""
-    return min(line.count("\t") for line in lines) + 1
+def _mixes_tabs_and_spaces(lines: list[str]) -> bool:
+    """Whether most lines have equally many words, which tabs alone do not part."""
+    spaced = _longest_run(lines, lambda line: len(line.split()) - 1)
+    if 2 * len(spaced) <= len(lines) - lines.count("") or "\t" not in "".join(spaced):
+        return False
+    if len(spaced) <= len(_longest_run(lines, lambda line: line.count("\t"))):
+        return False
+    may_have_title = len(spaced) > 1 and not any(map(is_number, spaced[1].split()))
+    table = spaced[1:] if may_have_title and "\t" not in spaced[0] else spaced
+    return any(line.count("\t") < len(line.split()) - 1 for line in table)
 
 
 def _run_with(mark: str, lines: list[str]) -> list[str]:

@@ -111,7 +111,8 @@ def _sums_of_the_rest(cells: pd.DataFrame, values: pd.DataFrame) -> list[int]:
     for place in np.flatnonzero(is_sum.any(axis=1)).tolist():
         line = int(cells.index[place])
         summed = counts.columns[is_sum[place]]
-        words = cells.iloc[place][values.iloc[place].isna()]
+        row = cells.iloc[place]
+        words = row[~row.map(is_number)]
         has_own_label = cells[words.index].eq(words).all(axis="columns").sum() == 1
         if len(summed) > 1:  # The row may hold means or percentages too.
             is_total = 2 * len(summed) >= counts.loc[line].count()

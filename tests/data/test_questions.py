@@ -165,6 +165,12 @@ NO_QUESTION = {
         "my x\ty\n1\tvery bad\n\tnot so bad\n",
         {"my x": [1, None], "y": ["very bad", "not so bad"]},
     ),
+    "a title of as many words as columns": ("My title\nx\ty\n1\t2\n", {"x": [1], "y": [2]}),
+    "and a footnote": ("My title\n\nx\ty\n1\t2\n\nA note\n", {"x": [1], "y": [2]}),
+    "a sum by chance": (
+        "n,x,y\n4,1.5,a\n1,2.5,a\n3,0.5,b\n",
+        {"n": [4, 1, 3], "x": [1.5, 2.5, 0.5], "y": [*"aab"]},
+    ),
     "a trace": ("x\n-\ntrace\n++\n", {"x": ["-", "trace", "++"]}),
     "a dash among bands": ("x\n18-64\n65+\n-\n", {"x": ["18-64", "65+", None]}),
     "leading zeros": ("x\n007\n07\n7\n", {"x": ["007", "07", "7"]}),

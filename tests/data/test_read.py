@@ -76,6 +76,7 @@ SAVED_AS = {
     "a tab on every line, and spaces": "".join(
         line.replace(" ", "\t", 1 + place % 2) for place, line in enumerate(SPACED.splitlines(True))
     ),
+    "a header of spaces over tabs": SPACED.replace(" ", "\t").replace("\t", " ", 2),
     "twice through pandas": CLEAN.to_csv(index_label="Unnamed: 0"),
 }
 

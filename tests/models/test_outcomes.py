@@ -110,7 +110,7 @@ def test_bad_options_are_refused():
     with pytest.raises(ck.CoursekitError, match=r"baseline 'top' .* 'high', 'low' and 'mid'"):
         ck.multinomial("y ~ x", small(), baseline="top")
     with pytest.raises(ck.CoursekitError, match="'ml' or 'firth'"):
-        ck.multinomial("y ~ x", small(), method="ridge")
+        ck.multinomial("y ~ x", small(), method="bayes")
     with pytest.raises(ck.CoursekitError, match="needs two categories"):
         ck.logistic("y ~ x", small())
 
