@@ -19,7 +19,7 @@ from bs4 import BeautifulSoup
 from nbformat import v4
 
 from coursekit.course.files import read_notebook
-from coursekit.exercises.panels import Message
+from coursekit.exercises.feedback import Message
 from coursekit.exercises.saved.cells import answer_number, with_student
 from coursekit.teaching.exams import build
 from tests.course.sites import fetch, publish_quickly, serving, write_module

@@ -2,10 +2,13 @@
 
 from coursekit.exercises.mistakes import Mistake
 from coursekit.exercises.notebook.sheet import open_set
-from coursekit.exercises.parts.by_hand import Plot, Written
 from coursekit.exercises.parts.choice import Choice
 from coursekit.exercises.parts.function import Function
-from coursekit.exercises.parts.part import Label, Number
+from coursekit.exercises.parts.label import Label
+from coursekit.exercises.parts.number import Number
+from coursekit.exercises.parts.plot import Plot
+from coursekit.exercises.parts.ticks import Ticks
+from coursekit.exercises.parts.written import Written
 from coursekit.exercises.questions.number_text import listed, summed
 from coursekit.exercises.questions.problems import Problem, question
 from coursekit.exercises.saved.draw import Draw
@@ -19,6 +22,7 @@ __all__ = [
     "Number",
     "Plot",
     "Problem",
+    "Ticks",
     "Written",
     "listed",
     "open_set",

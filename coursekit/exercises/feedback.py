@@ -1,28 +1,20 @@
 """The words that a student reads: questions, verdicts and hints."""
 
+import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 
 from coursekit.exercises.marking import Marked, Verdict
-from coursekit.exercises.panels import (
-    BAD,
-    GOOD,
-    NOTE,
-    PLAIN,
-    Message,
-    Panel,
-    Printout,
-    Prose,
-    Quoted,
-)
+from coursekit.exercises.panels import BAD, GOOD, NOTE, PLAIN, Panel, Printout, Prose
 from coursekit.exercises.parts.by_hand import ByHand
-from coursekit.exercises.parts.forms import COMMA, may_be_a_comma, misfit
-from coursekit.exercises.parts.plot import Picture, picture_in
-from coursekit.exercises.parts.written import writing_in
-from coursekit.exercises.questions.prompts import LETTERS, Block, Prompt, Slot, as_block
-from coursekit.exercises.saved.answers import Json, in_brief
-from coursekit.exercises.saved.records import Record
+from coursekit.exercises.parts.part import LETTERS, Slot
+from coursekit.exercises.questions.prompts import Block, Prompt, as_block, digest
+from coursekit.exercises.saved.answers import Json, Unusable
+from coursekit.exercises.saved.records import MIME, Record
 from coursekit.page import Page, Table
 
 SIGNS = {
@@ -33,7 +25,34 @@ SIGNS = {
     "blank": ("○", PLAIN),
     "recorded": ("✎", NOTE),
 }
-KINDS = {"written": "in words, between the triple quotes", "plot": "a figure, or its axes"}
+
+
+@dataclass(frozen=True, repr=False)
+class Message:
+    """One output of a cell. A record rides along unseen, and is saved with the notebook."""
+
+    page: Page
+    record: Record | None = None
+
+    def bundle(self) -> dict[str, object]:
+        """The output's data, by MIME type."""
+        shown: dict[str, object] = {"text/plain": repr(self), "text/html": self.page._repr_html_()}
+        return shown | {MIME: self.record.as_json()} if self.record else shown
+
+    def show(self) -> None:
+        """Display it, in a notebook or a terminal."""
+        shell = get_ipython()
+        if shell is None:
+            print(self)
+            return
+        # These tell the newest of two checks, and a cell edited since it ran. They stay out of
+        # the record, which is the same on every run.
+        code = shell.history_manager.input_hist_raw[-1] if shell.history_manager else ""
+        stamp = {"coursekit": {"time": time.time(), "code": code and digest(code)}}
+        display(self.bundle(), raw=True, metadata=stamp if self.record else {})
+
+    def __repr__(self) -> str:
+        return self.page.text()
 
 
 def note(*blocks: str | pd.DataFrame, lead: str = "") -> Page:
@@ -65,7 +84,7 @@ def verdicts_message(marked: Marked, record: Record, *footer: str) -> Message:
     return Message(Page(*panels, *map(Prose, footer)), record)
 
 
-def standing(score: float, out_of: int, waiting: int) -> str:
+def marks_so_far(score: float, out_of: int, waiting: int) -> str:
     """Marks so far. Those that wait for a person are set apart, so that they don't read as lost."""
     if not waiting:
         return f"{score} of {out_of}"
@@ -91,11 +110,6 @@ def scheme(part: ByHand) -> Page:
     """The points that earn marks."""
     points = (Prose(point, f"[{marks:g}]") for point, marks in part.scheme.items())
     return Page(Prose("", f"Mark scheme, out of {part.marks}"), *points)
-
-
-def as_handed_in(saved: Json, kind: str) -> Picture | Quoted:
-    """A plot or a written answer, whole. Raises Unusable."""
-    return picture_in(saved) if kind == "plot" else Quoted(writing_in(saved))
 
 
 def receipt_message(record: Record, prompt: Prompt, *footer: str) -> Message:
@@ -124,9 +138,10 @@ def _blocks(blocks: Sequence[Block | pd.DataFrame]) -> Iterator[Prose | Printout
 
 
 def _slot(slot: Slot) -> Iterator[Prose]:
-    form = "one letter, in quotes" if slot.options else KINDS.get(slot.form.kind, slot.precision)
     worth = f"{slot.marks} mark{'s' * (slot.marks != 1)}"
-    yield Prose(f"{slot.asks} [{', '.join(filter(None, [form, worth]))}]", f"{slot.name}:")
+    yield Prose(
+        f"{slot.asks} [{', '.join(filter(None, [slot.instruction, worth]))}]", f"{slot.name}:"
+    )
     for letter, option in zip(LETTERS, slot.options, strict=False):
         yield Prose(option, f"({letter})")
 
@@ -137,14 +152,16 @@ def _verdict(verdict: Verdict) -> Panel:
 
 
 def _receipt(answer: Json, slot: Slot) -> Panel:
-    sign, colour, words = "", NOTE, f"Recorded {in_brief(answer)}."
     if answer is None:
-        words = "Not answered yet."
-    elif fault := misfit(answer, slot):
-        (sign, colour), words = SIGNS["unreadable"], f"This cannot be marked. {fault}"
-    elif slot.form.kind:
-        lead = Prose("Recorded, for a person to mark.", f"{SIGNS['recorded'][0]} {slot.name}:")
-        return Panel(colour, Page(lead, as_handed_in(answer, slot.form.kind)))
-    elif may_be_a_comma(answer, slot):
-        words += f" That is two numbers. If you meant one: {COMMA}"
-    return Panel(colour, Page(Prose(words, f"{sign} {slot.name}:".strip())))
+        return Panel(NOTE, Page(Prose("Not answered yet.", f"{slot.name}:")))
+    try:
+        slot.read(answer)
+    except Unusable as problem:
+        sign, colour = SIGNS["unreadable"]
+        refusal = Prose(f"This cannot be marked. {problem}", f"{sign} {slot.name}:")
+        return Panel(colour, Page(refusal))
+    if not slot.by_hand:
+        return Panel(NOTE, Page(Prose(slot.receipt(answer), f"{slot.name}:")))
+    sign, colour = SIGNS["recorded"]
+    lead = Prose("Recorded, for a person to mark.", f"{sign} {slot.name}:")
+    return Panel(colour, Page(lead, slot.work(answer)))

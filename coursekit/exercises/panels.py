@@ -1,14 +1,9 @@
-"""The blocks that feedback is made of, and how a message reaches the notebook."""
+"""The blocks that feedback is made of."""
 
 import re
-import time
+from base64 import b64encode
 from dataclasses import dataclass
 
-from IPython.core.getipython import get_ipython
-from IPython.display import display
-
-from coursekit.exercises.questions.prompts import digest
-from coursekit.exercises.saved.records import MIME, Record
 from coursekit.page import Page, Paragraph, as_html
 
 # Only the bar is coloured, so the words keep the theme's own contrast.
@@ -73,29 +68,18 @@ class Panel:
         return self.page.text()
 
 
-@dataclass(frozen=True, repr=False)
-class Message:
-    """One output of a cell. A record rides along unseen, and is saved with the notebook."""
+@dataclass(frozen=True)
+class Picture:
+    """A plot, as a PNG."""
 
-    page: Page
-    record: Record | None = None
+    png: bytes
 
-    def bundle(self) -> dict[str, object]:
-        """The output's data, by MIME type."""
-        shown: dict[str, object] = {"text/plain": repr(self), "text/html": self.page._repr_html_()}
-        return shown | {MIME: self.record.as_json()} if self.record else shown
+    def as_json(self) -> dict[str, str]:
+        return {"png": b64encode(self.png).decode("ascii")}
 
-    def show(self) -> None:
-        """Display it, in a notebook or a terminal."""
-        shell = get_ipython()
-        if shell is None:
-            print(self)
-            return
-        # These tell the newest of two checks, and a cell edited since it ran. They stay out of
-        # the record, which is the same on every run.
-        code = shell.history_manager.input_hist_raw[-1] if shell.history_manager else ""
-        stamp = {"coursekit": {"time": time.time(), "code": code and digest(code)}}
-        display(self.bundle(), raw=True, metadata=stamp if self.record else {})
+    def html(self) -> str:
+        source = f"data:image/png;base64,{self.as_json()['png']}"
+        return f'<img alt="A plot" src="{source}" style="max-width:100%;background:white">'
 
-    def __repr__(self) -> str:
-        return self.page.text()
+    def text(self) -> str:
+        return "[A plot]"

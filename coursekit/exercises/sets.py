@@ -9,6 +9,7 @@ from types import ModuleType
 
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, suggestion
+from coursekit.exercises.questions import key_notebook
 from coursekit.exercises.questions.data_files import (
     data_folder,
     files_mentioned,
@@ -23,17 +24,20 @@ from coursekit.exercises.questions.solved_notebook import sort_cells
 from coursekit.exercises.saved.cells import Cell
 from coursekit.exercises.saved.draw import variant_of
 from coursekit.exercises.saved.draws_file import draws_path, read_draws
-from coursekit.exercises.saved.records import Record
+from coursekit.exercises.saved.records import Likeness, Record
 
 KEY = ".key.py"
 
 
 @dataclass(frozen=True, eq=False)
 class QuestionSet:
-    """The questions of NAME.key.py, which go with the solved notebook NAME.ipynb."""
+    """The questions of NAME.key.py, and of the solved notebook NAME.ipynb if there is one."""
 
     name: str
-    key: Path
+    key: Path  # The file that its author edits.
+    code: bytes  # The key as Python.
+    title: str
+    introduction: str
     questions: tuple[Question, ...]
     folder: Path  # Where the names of its data files start from.
 
@@ -43,19 +47,27 @@ class QuestionSet:
         return self.key.with_name(f"{self.name}.ipynb")
 
     @property
+    def has_notebook(self) -> bool:
+        return self.key.name.endswith(KEY) and self.notebook.exists()
+
+    @property
     def solved_cells(self) -> list[Cell]:
         """Its cells as plain JSON, which is far quicker to load than nbformat."""
+        if not self.has_notebook:
+            return key_notebook.solved_cells(
+                self.name, self.title, self.introduction, self.questions
+            )
         try:
             return _cells(self.notebook, _version(self.notebook))
         except (OSError, ValueError) as error:
             raise CoursekitError(
-                f"Grading needs the solved notebook {self.notebook} beside its key ({error})."
+                f"The solved notebook {self.notebook} cannot be read ({error})."
             ) from error
 
     @property
     def key_data(self) -> dict[str, Path]:
         """The data files that the key names."""
-        return files_named(_file_names(self.key.read_bytes()), self.folder)
+        return files_named(_file_names(self.code), self.folder)
 
     @cached_property
     def data_digest(self) -> str:
@@ -91,7 +103,11 @@ class QuestionSet:
         # With nothing given in code, two draws may differ only in their words.
         if alike.numbers and (problem.prompt.given or alike.words):
             return problem
-        return max([problem, *question.rivals(variant)], key=lambda p: record.likeness(p.prompt))
+
+        def likeness(candidate: Problem) -> Likeness:
+            return record.likeness(candidate.prompt)
+
+        return max([problem, *question.other_draws(variant)], key=likeness)
 
 
 def shipped_sets() -> list[str]:
@@ -111,7 +127,7 @@ def load_set(source: str | Path) -> QuestionSet:
     name = source.name.removesuffix(KEY).removesuffix(".ipynb")
     key = source.resolve().parent / f"{name}{KEY}"
     if not key.is_file():
-        raise CoursekitError(f"There is no {key}. A set is NAME.ipynb with NAME{KEY} beside it.")
+        raise CoursekitError(f"There is no {key}. A solved notebook needs its key beside it.")
     code = key.read_bytes()
     files = _file_names(code)
     folder = data_folder(key, files)
@@ -163,4 +179,5 @@ def _read(
         )
         for number, (label, question) in enumerate(found, start=1)
     )
-    return QuestionSet(name, key, tuple(questions), folder)
+    title, introduction = str(names.get("TITLE", name)), str(names.get("INTRODUCTION", ""))
+    return QuestionSet(name, key, code, title, introduction, tuple(questions), folder)

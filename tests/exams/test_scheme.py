@@ -7,7 +7,7 @@ from scipy.stats import chi2, norm
 from coursekit.exercises import Number, Problem
 from coursekit.exercises.sets import shipped_sets
 from coursekit.teaching.exams.papers import Candidate, fresh_paper
-from coursekit.teaching.exams.scheme import accepted_range, entries
+from coursekit.teaching.exams.scheme import entries
 from coursekit.teaching.exams.selection import select
 from coursekit.teaching.exams.tables import for_tables, is_readable, is_served, tables_for
 
@@ -29,7 +29,7 @@ def table(problem, title):
 def test_a_printed_range_is_the_graders(settings):
     for right in np.random.default_rng(0).uniform(-3, 3, 50):
         part = Number("x", "", right, **settings)
-        low, high = accepted_range(part, right)
+        low, high = part.ends(right)
         step = 10.0 ** -len(low.partition(".")[2])
         assert part.agrees(number(low), right) and part.agrees(number(high), right)
         assert not part.agrees(number(low) - step, right)
@@ -56,7 +56,7 @@ def test_an_area_read_from_the_normal_table_is_accepted(places):
         tenths, hundredths = divmod(round(100 * z), 10)
         area = float(table(problem, "Φ")[1 + tenths][1 + hundredths])
         for part, read in zip(problem.parts, [2 * (1 - area), area], strict=True):
-            low, high = map(number, accepted_range(part, part.answer))
+            low, high = map(number, part.ends(part.answer))
             assert low <= round(read, places) <= high
 
 

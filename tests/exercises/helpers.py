@@ -10,7 +10,7 @@ from nbformat import v4
 from PIL import Image
 
 from coursekit.exercises.marking import mark
-from coursekit.exercises.parts.plot import Picture
+from coursekit.exercises.panels import Picture
 from coursekit.exercises.saved.records import read_record, recorded
 
 

@@ -4,15 +4,14 @@ from collections.abc import Mapping
 
 from nbformat import NotebookNode, v4
 
-from coursekit.course.files import read_notebook
 from coursekit.exercises.feedback import verdicts_message
 from coursekit.exercises.marking import mark
-from coursekit.exercises.parts.by_hand import Plot
+from coursekit.exercises.parts.plot import Plot
 from coursekit.exercises.saved import cells
 from coursekit.exercises.saved.draw import normal_id
 from coursekit.exercises.saved.records import MIME, Record, recorded
 from coursekit.exercises.sets import QuestionSet
-from coursekit.teaching.homework.student_copy import blank_notebook
+from coursekit.teaching.homework.student_copy import blank_notebook, solved_notebook
 
 
 def solved_copy(
@@ -25,7 +24,7 @@ def solved_copy(
     The answers are the right ones, but for any in `answers`, such as {3: {"odds": 0.5}}. There a
     written answer is text, and a plot is a figure. A plot with no model figure is otherwise blank.
     """
-    solved = read_notebook(questions.notebook).cells
+    solved = solved_notebook(questions).cells
     solutions = {cells.answer_number(cell): cell.source for cell in solved}
     notebook = blank_notebook(questions)
     for count, cell in enumerate(notebook.cells, start=1):

@@ -12,7 +12,7 @@ from coursekit.teaching.homework.student_copy import student_files
 from tests.exercises.helpers import DOT, verdicts
 from tests.grading.seminar import AWKWARD, SECRETS, Seminar
 
-PARTS = [kind(kind.kind, "Do.", "So.", scheme={"Does": 2}) for kind in (Written, Plot)]
+PARTS = [kind(kind.__name__.lower(), "Do.", "So.", scheme={"Does": 2}) for kind in (Written, Plot)]
 PROBLEM = Problem(parts=PARTS, hints=[], working=[])
 
 

@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import chi2
 
 from coursekit.exercises import Choice, Function, Label, Number
+from coursekit.exercises.feedback import receipt_message
 from coursekit.exercises.marking import SEVERAL_SLIPS, mark
-from coursekit.exercises.parts.forms import misfit
 from coursekit.exercises.saved.records import Record, recorded
 from coursekit.exercises.sets import load_set, shipped_sets
 from tests.exercises.helpers import verdicts
@@ -37,8 +37,9 @@ def judged(problem, part, value):
     record = recorded("set", "id", 1, problem.prompt, {part.name: value})
     position = problem.parts.index(part)
     verdict = mark(1, problem, record).verdicts[position]
-    objection = misfit(record.answers[part.name], problem.prompt.slots[position])
-    assert bool(objection) == (verdict.status == "unreadable") or verdict.mistake, (part, value)
+    receipt = repr(receipt_message(record, problem.prompt))
+    objection = f"? {part.name}: This cannot be marked" in receipt
+    assert objection == (verdict.status == "unreadable") or verdict.mistake, (part, value)
     return verdict
 
 

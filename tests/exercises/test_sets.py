@@ -63,7 +63,9 @@ def assert_fair(problem):
         others = [v for n, other, v in slips if n == name and other != mistake]
         if not part.agrees(value, problem.answers[name]):
             assert (verdict.score, verdict.mistake) == (0, None), (name, mistake, verdict.message)
-            assert any(part.betrays(value, v) for v in others) or np.isnan(value).any(), verdict
+            assert any(part.matches_slip(value, v) for v in others) or np.isnan(value).any(), (
+                verdict
+            )
     models = [part.answer for part in problem.parts if part.by_hand]
     words = " ".join(str(block) for block in [*problem.prompt.shown, *problem.working, *models])
     assert not re.search(r"\bnan\b|np\.(float|int)64|\d\.\d{9}", words), words

@@ -16,4 +16,4 @@ def test_a_half_is_printed_alike_whichever_side_the_float_fell(error):
 
 def test_other_numbers_round_to_the_nearest():
     numbers = [2.069499, -0.0004, -1e-17, 7, -np.inf]
-    assert listed(numbers) == "2.069, 0.000, 0.000, 7.000, −inf"
+    assert listed(numbers) == "2.069, 0.000, 0.000, 7.000, −∞"

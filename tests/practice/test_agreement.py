@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from nbformat import v4
 
-from coursekit.exercises import Choice, Label
+from coursekit.exercises import Choice, Label, Ticks, Written
 from coursekit.exercises.marking import mark
 from coursekit.exercises.questions.calculator import needs
 from coursekit.exercises.saved.draw import VARIANTS
@@ -44,7 +44,14 @@ def attempt(problem, chance):
         value = own[part.name] = led_to(part, part.answer, own, problem)
         if (luck := chance.random()) < 0.1:
             continue
-        if isinstance(part, Choice):
+        if isinstance(part, Written):
+            typed[part.name] = ['It is "so",\nas \\beta > 0.']
+        elif isinstance(part, Ticks):
+            letters = (
+                value if luck < 0.4 else chance.sample(list(part.options), chance.randint(1, 3))
+            )
+            typed[part.name] = [part.options[letter] for letter in letters]
+        elif isinstance(part, Choice):
             own[part.name] = chance.choice(list(part.options))
             typed[part.name] = [part.options[own[part.name]]]
         elif isinstance(part, Label):
@@ -105,7 +112,7 @@ from math import sqrt
 import numpy as np
 from scipy import stats
 
-from coursekit.exercises import Label, Mistake, Number, Problem, question
+from coursekit.exercises import Label, Mistake, Number, Problem, Ticks, question
 
 SLIP = Mistake("A slip", "That is a slip.")
 
@@ -116,10 +123,11 @@ def halved(x, by=2):
 def chain(draw):
     a = draw.number(2, 9)
     parts = [
-        Number("x", "", a, also=a + 0.5),
+        Number("x", "", a, also=a + 0.5, between=(0, 100)),
+        Ticks("even", "", ["2", "4"], wrong={"3": SLIP, "5": "It is odd."}),
         Label("side", "", lambda x: "up" if x > 5 else "down", among=["up", "down"]),
         Number("y", "", METHOD, mistakes={SLIP: lambda x: 50 + x}),
-        Number("z", "", lambda x, y: np.sum(y) + x, within=0.01),
+        Number("z", "", lambda x, y: np.sum(y) + x, within=0.01, between=(-5, 1e3)),
     ]
     return Problem(shown=[f"{a}"], parts=parts, hints=[], working=[])
 """

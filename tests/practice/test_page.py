@@ -18,6 +18,7 @@ from coursekit.cli import app
 from coursekit.exercises import Choice, Label
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import load_set
+from coursekit.teaching.homework.keeping import keep_draws
 from coursekit.teaching.homework.student_copy import student_files
 from coursekit.teaching.platforms.gradescope.results import results
 from coursekit.teaching.publish.pages.assets import shared_assets
@@ -140,7 +141,10 @@ def test_set_2_on_a_phone_from_an_empty_start_to_a_graded_hand_in(built, student
     expect(page.locator("#q1")).not_to_contain_text(first.shown[0])
     student.answer(1, first, total=99)
     page.reload()
-    expect(page.locator("#progress")).to_contain_text("Your checked answers earn 16 of 16 marks.")
+    expect(page.locator("#progress")).to_contain_text(
+        "Your checked answers earn 16 of the 16 marks"
+    )
+    expect(page.locator("#progress")).to_contain_text("The whole set is out of 25.")
     hand_in = student.download(tmp_path)
     row = graded(hand_in)
     assert (row["student"], row["score"], row["status"]) == ("ab123", "16", "ok")
@@ -285,6 +289,7 @@ def publish_votes(course, *edits, public=True):
         (course / "solutions" / "public.txt").write_text("votes \r\n", "utf-8-sig")
     handed_out = {f"exercises/{n}": c for n, c in student_files(load_set(key), False).items()}
     write(course, handed_out)
+    keep_draws(key, load_set(key).questions)
     notebook = {"exercises/votes.ipynb": handed_out["exercises/votes.ipynb"]}
     files, remarks = practice_page(course, "votes", notebook)
     write(course / "site", files)
@@ -311,9 +316,9 @@ def test_answers_outlast_a_reworded_key_and_new_numbers_are_pointed_out(student,
 
     publish_votes(tmp_path, ("(80, 120)", "(180, 220)"))
     student.page.reload()
-    expect(student.page.get_by_text("numbers have changed since you typed")).to_be_visible()
+    expect(student.page.get_by_text("has changed since you typed")).to_be_visible()
     row = graded(student.download(tmp_path), "--set", tmp_path / "solutions" / "votes.key.py")
-    assert row["status"] == "other numbers"
+    assert "other numbers" in row["status"] and row["score"] == ""
 
 
 def test_a_lecturers_open_set_gets_no_page_unasked(tmp_path):
@@ -333,7 +338,7 @@ def test_a_closed_set_of_release_0_1_says_how_to_get_a_page(tmp_path):
 
 def test_nor_does_a_key_that_was_edited_in_a_clone(tmp_path, monkeypatch):
     write(tmp_path, {"solutions/02-softmax.key.py": SOFTMAX.key.read_bytes() + b"# Mine\n"})
-    monkeypatch.setattr("coursekit.teaching.publish.practice.page.shipped_course", lambda: tmp_path)
+    monkeypatch.setattr("coursekit.course.shipped.shipped_course", lambda: tmp_path)
     name = "exercises/02-softmax.ipynb"
     page, remarks = practice_page(tmp_path, "02-softmax", {name: (ROOT / name).read_bytes()})
     assert page == {}

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.exercises import feedback
+from coursekit.exercises.feedback import Message
 from coursekit.exercises.marking import Marked
 from coursekit.exercises.notebook.attempt import Attempt
 from coursekit.exercises.notebook.kernel import KERNEL
-from coursekit.exercises.panels import Message
-from coursekit.exercises.questions.prompts import LETTERS
+from coursekit.exercises.parts.part import LETTERS
 from coursekit.exercises.saved.answers import as_given
 from coursekit.exercises.saved.records import recorded
 
@@ -91,7 +91,7 @@ class Asked:
         if self._problem is None:
             self._say(CLOSED)
         elif solved or self._hints_seen == len(self._problem.hints):
-            Message(feedback.note(*self._problem.working, lead="Worked solution")).show()
+            Message(feedback.note(*self._problem.worked_solution, lead="Worked solution")).show()
         else:
             self._say(f"Try the hints first: run `q{self._number}.hint()`.")
 
@@ -118,10 +118,10 @@ class Asked:
             record = replace(record, answers=answers)
             return feedback.receipt_message(record, self._prompt, *footer)
         offer, method = ("the working", "solution") if marked.solved else ("a hint", "hint")
-        standing = feedback.standing(marked.score, marked.out_of, marked.waiting)
-        score = "" if unrun else f"{standing} for this question. "
+        so_far = feedback.marks_so_far(marked.score, marked.out_of, marked.waiting)
+        score = "" if unrun else f"{so_far} for this question. "
         if marked.waiting and not unrun:
-            score = f"Marks for this question: {standing}. "
+            score = f"Marks for this question: {so_far}. "
         footer.append(f"{score}For {offer}, run `q{number}.{method}()` in a new cell.")
         verdicts = tuple(verdict for verdict in marked.verdicts if verdict.part not in unrun)
         marked = replace(marked, verdicts=verdicts)

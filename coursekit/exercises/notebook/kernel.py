@@ -13,7 +13,7 @@ from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 
 from coursekit.exercises import feedback
-from coursekit.exercises.panels import Message
+from coursekit.exercises.feedback import Message
 from coursekit.exercises.saved.cells import CHECK
 from coursekit.exercises.saved.records import Record
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from coursekit.errors import CoursekitError, listing
 from coursekit.exercises import feedback
+from coursekit.exercises.feedback import Message
 from coursekit.exercises.notebook.asked import CLOSED, NO_ID, Asked
 from coursekit.exercises.notebook.attempt import Attempt
 from coursekit.exercises.notebook.kernel import KERNEL, RUN_ALL
-from coursekit.exercises.panels import Message
 from coursekit.exercises.saved.closed_set import QUESTIONS, closed_prompts
 from coursekit.exercises.saved.draw import normal_id
 from coursekit.exercises.saved.records import Record
@@ -74,13 +74,13 @@ class Sheet(Attempt):
             out_of = sum(slot.marks for slot in prompt.slots)
             score, waiting = (each.score, each.waiting) if (each := marks.get(number)) else (0, 0)
             earned = (
-                feedback.standing(score, out_of, waiting) if self.problems else f"– of {out_of}"
+                feedback.marks_so_far(score, out_of, waiting) if self.problems else f"– of {out_of}"
             )
             rows.append([title, answered, earned, "✓" * (score == out_of)])
         Message(Page(Table(["Question", "Parts answered", "Marks", ""], rows))).show()
-        Message(feedback.note(self._standing(), "Save before you hand in.")).show()
+        Message(feedback.note(self._summary(), "Save before you hand in.")).show()
 
-    def _standing(self) -> str:
+    def _summary(self) -> str:
         """Progress in a line. It has a total only when no saved answer could add to it."""
         numbers = range(1, len(self.prompts) + 1)
         if unrun := [number for number in numbers if self.unrun_parts(number)]:
@@ -92,9 +92,8 @@ class Sheet(Attempt):
             marks = self.marks.values()
             score, waiting = sum(each.score for each in marks), sum(each.waiting for each in marks)
             if waiting:
-                return (
-                    f"Marks so far: {feedback.standing(score, self.out_of, waiting)} by a person."
-                )
+                so_far = feedback.marks_so_far(score, self.out_of, waiting)
+                return f"Marks so far: {so_far} by a person."
             return f"The set so far: {score} of {self.out_of} marks."
         begun = sum(not record.blank for record in self.records.values())
         return f"The set so far: answers recorded for {begun} of {len(self.prompts)} questions."

@@ -1,17 +1,33 @@
-"""The parts that a person marks: a written answer, and a plot."""
+"""What the parts that a person marks have in common."""
 
-from collections.abc import Callable, Mapping
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import ClassVar
 
 from coursekit.errors import CoursekitError
-from coursekit.exercises.parts.part import Part
-from coursekit.exercises.parts.plot import Picture, figure_of, picture_in, picture_of
-from coursekit.exercises.parts.written import writing_in
-from coursekit.exercises.questions.problems import faults_of
-from coursekit.exercises.questions.prompts import Form, Slot
-from coursekit.exercises.saved.answers import Json
+from coursekit.exercises.panels import Picture
+from coursekit.exercises.parts.part import Part, Slot
+from coursekit.exercises.saved.answers import Json, Unusable
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByHandSlot(Slot):
+    by_hand: ClassVar[bool] = True
+
+    def record(self, value: object) -> Json:
+        is_empty_text = isinstance(value, str) and value.strip() in ("", "...")
+        if value is None or value is ... or is_empty_text:
+            return None
+        try:
+            return self.whole(value)
+        except Unusable as problem:
+            return {"unusable": str(problem)}
+
+    @abstractmethod
+    def whole(self, value: object) -> Json:
+        """An answer as it is saved, with nothing cut from it. Raises Unusable."""
 
 
 @dataclass(kw_only=True)
@@ -22,7 +38,6 @@ class ByHand(Part):
     marks: int = 0  # All that the scheme offers, unless it is fewer: "any two of these".
 
     by_hand: ClassVar[bool] = True
-    kind: ClassVar[str]
 
     def __post_init__(self) -> None:
         if not (isinstance(self.answer, str) and self.answer.strip()):
@@ -48,49 +63,11 @@ class ByHand(Part):
         """The model plot, if there is one."""
         return None
 
-    def slot(self, right: object) -> Slot:
-        return Slot(self.name, self.asks, self.marks, form=Form(kind=self.kind))
+    def fingerprint(self, right: object) -> float:
+        return 0  # A model answer may be reworded, and a person reads the student's in any case.
 
-    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
-        return value == target
+    def accepted(self, right: object, drift: Sequence[float]) -> list[str]:
+        return [f"[{marks:g}] {point.removesuffix('.')}" for point, marks in self.scheme.items()]
 
-
-@dataclass(kw_only=True)
-class Written(ByHand):
-    """A sentence, or several paragraphs."""
-
-    kind = "written"
-
-    def read(self, saved: Json, right: object) -> str:
-        return writing_in(saved)
-
-
-@dataclass(kw_only=True)
-class Plot(ByHand):
-    """A matplotlib figure. The model answer says what it shows, and `figure` may draw it."""
-
-    figure: Callable[[], object] | None = None
-
-    kind = "plot"
-
-    @cached_property
-    def picture(self) -> Picture | None:
-        if self.figure is None:
-            return None
-        from matplotlib import pyplot
-
-        # A key may draw on the current figure, which would otherwise be the student's.
-        spare = pyplot.figure()
-        try:
-            with faults_of(f"The figure for {self.name}"):
-                figure = figure_of(self.figure())
-                pyplot.close(figure)  # or a notebook would show it a second time
-                return _shared_picture(figure)
-        finally:
-            pyplot.close(spare)
-
-    def read(self, saved: Json, right: object) -> Picture:
-        return picture_in(saved)
-
-
-_shared_picture = lru_cache(maxsize=64)(picture_of)  # Variants may have one figure between them.
+    def page_rules(self) -> dict[str, Json]:
+        return {"model": self.paragraphs, "scheme": list(self.scheme.items())}

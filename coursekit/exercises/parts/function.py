@@ -1,6 +1,6 @@
 """A part whose answer is a function. It is judged by its results on some trial inputs."""
 
-import inspect
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, islice
@@ -9,20 +9,50 @@ from typing import cast
 import numpy as np
 
 from coursekit.exercises.mistakes import OVERFLOW, Mistake
-from coursekit.exercises.parts.forms import results_in, shape_text
-from coursekit.exercises.parts.part import Part, Values
-from coursekit.exercises.questions.prompts import Slot
+from coursekit.exercises.parts.part import Part, Slot, Values, arguments_of
 from coursekit.exercises.saved.answers import (
+    MOST_LETTERS,
     Array,
     Json,
     Unusable,
     as_array,
+    as_given,
     as_saved,
     in_brief,
-    tried,
+    shape_text,
 )
 
 MOST_WAYS = 200  # Of matching saved results to fewer trials.
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionSlot(Slot):
+    arguments: list[str]
+    trials: list[list[Json]]
+
+    @property
+    def blank(self) -> str:
+        return f"def {self.name}({', '.join(self.arguments)}):\n    return ..."
+
+    @property
+    def tried_on(self) -> list[list[Json]]:
+        return self.trials
+
+    def record(self, value: object) -> Json:
+        """What it returns on each trial, so that nobody need run it again."""
+        if not callable(value):
+            return as_saved(value)
+        results = [_result(value, trial) for trial in self.trials]
+        return None if all(result is None for result in results) else {"results": results}
+
+    def read(self, saved: Json) -> list[Array]:
+        return list(map(as_array, self.results_in(saved)))
+
+    def results_in(self, saved: Json) -> list[Json]:
+        results = saved.get("results") if isinstance(saved, dict) else None
+        if not isinstance(results, list) or len(results) < len(self.trials):
+            raise Unusable(f"Hand in the function itself: `{self.name}`, with no brackets.")
+        return results
 
 
 @dataclass(kw_only=True)
@@ -34,17 +64,28 @@ class Function(Part):
     within: float = 1e-6
     _known: dict[object, list[Array]] = field(init=False, default_factory=dict, repr=False)
 
-    def slot(self, right: object) -> Slot:
-        arguments = inspect.signature(cast(Callable[..., object], self.answer)).parameters
-        return Slot(
-            self.name, self.asks, self.marks, arguments=list(arguments), trials=self._inputs()
-        )
+    def slot(self, right: object) -> FunctionSlot:
+        arguments, trials = arguments_of(self.answer), self._inputs()
+        return FunctionSlot(self.name, self.asks, self.marks, arguments=arguments, trials=trials)
+
+    @property
+    def inputs(self) -> list[str]:
+        return []
+
+    def fingerprint(self, right: object) -> float:
+        """Of its first result alone, since a key may drop a trial that proved too hard."""
+        result = np.nan_to_num(self._results(right)[0].ravel())
+        return round(float(np.arcsinh(result).cumsum().sum()), 5) + 0.0
+
+    def described(self, value: object) -> str:
+        result = in_brief(as_saved(self._results(value)[0]))
+        return f"A function for which {self._call(0)} gives {result}"
 
     def worked(self, formula: object, earlier: Values) -> object:
         return formula
 
     def read(self, saved: Json, right: object) -> object:
-        results = self._still_tried(results_in(saved, self.slot(right)), right)
+        results = self._still_tried(self.slot(right).results_in(saved), right)
         for trial, (result, wanted) in enumerate(zip(results, self._results(right), strict=True)):
             try:
                 shape = as_array(result).shape
@@ -54,7 +95,8 @@ class Function(Part):
             except Unusable as problem:
                 # math.exp raises where numpy's returns inf; the mistake is the same.
                 if trial < len(self.trials) or "OverflowError" not in str(problem):
-                    raise Unusable(f"Tried {self._call(trial)}. {problem}") from None
+                    advice = f"Tried {self._call(trial)}. {problem}"
+                    raise Unusable(advice, unclear=False) from None
         return results
 
     def agrees(self, value: object, target: object, slack: float = 1) -> bool:
@@ -62,7 +104,7 @@ class Function(Part):
         count = None if target is self.answer and slack == 1 else len(self.trials)
         return all(self._passes(value, target, slack)[:count])
 
-    def betrays(self, value: object, slip: object) -> bool:
+    def matches_slip(self, value: object, slip: object) -> bool:
         return all(self._passes(value, slip, 1, equal_nan=True)[: len(self.trials)])
 
     def slips(self, earlier: Values) -> Iterator[tuple[Mistake, object]]:
@@ -96,8 +138,8 @@ class Function(Part):
         if not callable(source):
             return [_numbers(result) for result in cast(list[Json], source)]
         if source not in self._known:
-            saved = cast(dict[str, Json], tried(source, self._inputs()))
-            self._known[source] = self._results(saved["results"])
+            results = [_result(source, trial) for trial in self._inputs()]
+            self._known[source] = self._results(results)
         return self._known[source]
 
     def _passes(
@@ -108,6 +150,17 @@ class Function(Part):
             got.shape == wanted.shape and np.allclose(got, wanted, tolerance, tolerance, equal_nan)
             for got, wanted in zip(self._results(value), self._results(target), strict=True)
         ]
+
+
+def _result(function: Callable[..., object], trial: Sequence[Json]) -> Json:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            result = function(*map(as_given, trial))
+    except (Exception, SystemExit) as error:
+        return {"unusable": f"It raised {type(error).__name__}: {error}"[:MOST_LETTERS]}
+    if result is None:
+        return {"unusable": "It returned nothing. Is a `return` missing?"}
+    return as_saved(result)
 
 
 def _vast(value: Json) -> bool:

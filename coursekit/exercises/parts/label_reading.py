@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from coursekit.exercises.saved.answers import label_text
 
@@ -32,30 +33,42 @@ RESOLVES = _set("evidence grounds reason enough choose chose decide decided have
 
 # The usual wordings of a test's decision, as they are after `_words`.
 SUBJECT = r"(?:(?:i|we) )?(?:(?:would|should|must|can|do|does|did|will) )?"
-NULL = (
-    r"(?: (?:it|(?:the )?(?:h 0|ho|null(?: hypothesis| model)?|(?:smaller|reduced|simpler) model)))"
-    r"{0,2}(?: at (?:the )?[\d.]+(?: %)?(?: level)?)?"
-)
+NULLS = ("h 0", "ho", "null", "smaller", "reduced", "simpler")
+LEVEL = r"(?: at (?:the )?[\d.]+(?: %)?(?: significance)?(?: level)?)?"
 NOT = r"(?:not|(?:fail|fails|failed|unable|(?:no|not enough|insufficient) evidence) to)"
-REJECTS = re.compile(rf"{SUBJECT}(?:reject{NULL}|{NULL}(?: is)? ?rejected)")
-KEEPS = re.compile(
-    rf"{SUBJECT}(?:(?:keep|retain|accept|{NOT} reject){NULL}|{NULL}(?: is)? ?(?:not rejected|kept))"
-)
+# What a question says is to be rejected or kept, as in "Do you reject or keep independence?".
+ASKED_OF = re.compile(r"\b(?:reject|keep) (?!or\b|it\b)([^,?:;]+?)(?= or\b| at\b| [,?:;]|$)")
+A_HYPOTHESIS = r"(?:the )?(?:(?:null )?(?:hypothesis|assumption|model) (?:of|that) )?"
+REASON_AFTER = re.compile(r" (?:[,;:-] )?(?:since|because|as) | [,;:] (?=p\b)")
+REASON_BEFORE = re.compile(r" (?:[,;] )?(?:so|therefore|hence|thus) (?:, )?")
+DECIDING = _set("reject rejected keep kept accept accepted retain retained but")
 
 
-def named(text: str, labels: Sequence[str], asks: str = "") -> str | None:
+def named(text: str, labels: Sequence[str], asks: str = "", null: Sequence[str] = ()) -> str | None:
     """The one label that the text names, with nothing around it but harmless words."""
     for label in labels:
         if label_text(label) == label_text(text):
             return label
     words = _words(text)
-    if decisions := _decisions(labels):
-        return next((label for pattern, label in decisions if _says(pattern, words)), None)
+    if decisions := _decisions(tuple(labels), asks, tuple(null)):
+        decided = _without_reason(words)
+        return next((label for pattern, label in decisions if _says(pattern, decided)), None)
     spelt = {label: _words(label) for label in labels}
     harmless = FILLERS.union(filter(str.isalpha, _words(asks))) - HEDGES - DENIALS - BOUNDS
     harmless = harmless.difference(["and", "but"], *spelt.values())
     found = [label for label, own in spelt.items() if _amid(own, words, harmless)]
     return found[0] if len(found) == 1 else None
+
+
+def label_within(name: str, labels: Sequence[str]) -> str | None:
+    """The one label in the name of an entry, as 2 is in "P(type 2)"."""
+    for label in labels:
+        if label_text(label) == label_text(name):
+            return label
+    found = [label for label in labels if _amid(_words(label), _words(name))]
+    # "The blue bus" holds "bus" too.
+    longest = max(found, key=len, default="")
+    return longest if found and all(_amid(_words(e), _words(longest)) for e in found) else None
 
 
 def concluded(text: str, labels: Sequence[str]) -> str | None:
@@ -72,13 +85,13 @@ def concluded(text: str, labels: Sequence[str]) -> str | None:
     *earlier, clause = (each.split() for each in re.split(r"[,;]|\b(?:but|and)\b", conclusion))
     # A comparison with a decimal, as in "p < 0.05", is a reason and not a bound on the answer.
     clause = re.sub(r"\S+ (?:\d*\.\d+|\d+ %)", "", " ".join(clause)).split()
-    rivals = [_words(each) for each in labels if each != label]
+    others = [_words(each) for each in labels if each != label]
     doubts = [
         HEDGES.intersection(sentence.split()),
         (DENIALS | BOUNDS).intersection(clause),
         clause[-1:] == ["to"] and RESOLVES.isdisjoint(clause[-2:]),
-        any(_amid(rival, clause) for rival in rivals),
-        any(_amid(r, each) and DENIALS.isdisjoint(each) for r in rivals for each in earlier),
+        any(_amid(other, clause) for other in others),
+        any(_amid(o, each) and DENIALS.isdisjoint(each) for o in others for each in earlier),
     ]
     return None if any(doubts) else label
 
@@ -106,12 +119,44 @@ def _amid(label: list[str], words: list[str], harmless: frozenset[str] | None = 
     )
 
 
-def _decisions(labels: Sequence[str]) -> list[tuple[re.Pattern[str], str]]:
+def _without_reason(words: list[str]) -> list[str]:
+    """A decision less its reason, as in "keep, since p > 0.05", unless that too decides."""
+    sentence = " ".join(words)
+    *before, rest = REASON_BEFORE.split(sentence)
+    decision, *after = REASON_AFTER.split(rest, maxsplit=1)
+    reasons = " ".join([*before, *after]).split()
+    return decision.split() if (DECIDING | HEDGES).isdisjoint(reasons) else words
+
+
+@lru_cache(maxsize=1024)
+def _decisions(
+    labels: tuple[str, ...], asks: str, null: tuple[str, ...]
+) -> list[tuple[re.Pattern[str], str]]:
     """Each label with its wordings, if the labels are the two decisions of a test."""
-    pairs = [(p, label) for p in (REJECTS, KEEPS) for label in labels if _says(p, _words(label))]
-    return pairs if len(labels) == 2 and [p for p, _ in pairs] == [REJECTS, KEEPS] else []
+    if len(labels) != 2:
+        return []
+    names = "|".join(map(re.escape, [*NULLS, *_names_of_null(asks, null)]))
+    it = rf"(?: (?:it|{A_HYPOTHESIS}(?:{names})(?: hypothesis| model| assumption)?)){{0,2}}{LEVEL}"
+    rejects = re.compile(rf"{SUBJECT}(?:reject{it}|{it}(?: is)? ?rejected)")
+    keeps = re.compile(
+        rf"{SUBJECT}(?:(?:keep|retain|accept|{NOT} reject){it}|{it}(?: is)? ?(?:not rejected|kept))"
+    )
+    rejecting = [label for label in labels if _says(rejects, _words(label))]
+    keeping = [label for label in labels if _says(keeps, _words(label))]
+    return [(rejects, rejecting[0]), (keeps, keeping[0])] if rejecting and keeping else []
+
+
+def _names_of_null(asks: str, null: Sequence[str]) -> list[str]:
+    """What the key calls the null hypothesis, and what the question itself does."""
+    phrases = [" ".join(_words(name)) for name in null]
+    phrases += ASKED_OF.findall(" ".join(_words(asks)))
+    names = []
+    for phrase in phrases:
+        name = re.sub(f"^{A_HYPOTHESIS}", "", phrase)
+        names += [name, name.partition(" for ")[0]]
+    return [name for name in names if name]
 
 
 def _says(pattern: re.Pattern[str], words: list[str]) -> bool:
-    # NULL starts with a space, and may start the sentence.
+    # The null hypothesis starts with a space, and may start the sentence.
     return any(pattern.fullmatch(start + " ".join(words)) for start in ("", " "))

@@ -1,22 +1,107 @@
-"""The parts of a question that have a value for an answer: numbers, and labels."""
+"""What every kind of part provides. docs/architecture.md shows how to add one."""
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import ClassVar
+from importlib import import_module
+from typing import Any, ClassVar, Literal
+from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
-from coursekit.errors import listing
-from coursekit.exercises import mistakes as common
 from coursekit.exercises.mistakes import Mistake
-from coursekit.exercises.parts.forms import label_in, numbers_in
-from coursekit.exercises.questions.prompts import Form, Slot
-from coursekit.exercises.saved.answers import Array, Json, label_text
+from coursekit.exercises.panels import Quoted
+from coursekit.exercises.saved.answers import Json, as_saved, in_brief
+from coursekit.exercises.saved.draw import Draw
+from coursekit.page import Block
+
+LETTERS = "abcdefgh"
+NOT_IT = "That is not it."
 
 Values = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Field:
+    """Where an answer goes away from the notebook: on a web page, on paper or in a quiz."""
+
+    control: Literal["boxes", "options", "lines"]
+    shape: list[int] | None = None  # Of the boxes. None if their number is for the student to find.
+    labels: Sequence[str] = ()  # Of the boxes, or of their rows.
+    columns: Sequence[str] = ()
+    options: Sequence[str] = ()
+    lettered: bool = False  # Whether an option is known by its letter.
+    several: bool = False  # Whether more than one option may be ticked.
+
+
+@dataclass(frozen=True)
+class Slot(ABC):
+    """All that a student may know about a part. A closed hand-out holds its fields as JSON."""
+
+    name: str
+    asks: str
+    marks: int
+    _: KW_ONLY
+    options: list[str] = field(default_factory=list)  # Those that go by letter.
+    precision: str = ""
+
+    by_hand: ClassVar[bool] = False  # Whether a person marks it.
+    is_drawn: ClassVar[bool] = False  # Whether the answer is a picture that a cell draws.
+    most_bytes: ClassVar[int] = 0  # What it may add to a record, beyond a few thousand numbers.
+
+    @property
+    def kind(self) -> str:
+        """The name of its file."""
+        return type(self).__module__.rpartition(".")[2]
+
+    @property
+    def instruction(self) -> str:
+        """How to type the answer in a notebook."""
+        return self.precision
+
+    @property
+    def blank(self) -> str:
+        """Its place in an answer cell that nobody has filled in."""
+        return f"{self.name} = ..."
+
+    @property
+    def field(self) -> Field | None:
+        """None if it can be answered only in a notebook."""
+        return None
+
+    @property
+    def tried_on(self) -> list[list[Json]]:
+        """The inputs that an answer is run on, which are among the question's numbers."""
+        return []
+
+    def record(self, value: object) -> Json:
+        """A student's value as it is saved. None is a blank."""
+        return as_saved(value)
+
+    @abstractmethod
+    def read(self, saved: Json) -> object:
+        """A saved answer in the form that is asked for. Raises Unusable."""
+
+    def receipt(self, saved: Json) -> str:
+        """What a closed set says of an answer that can be read."""
+        return f"Recorded {in_brief(saved)}."
+
+    def work(self, saved: Json) -> Block:
+        """The answer whole, for a person to look at. Raises Unusable."""
+        return Quoted(in_brief(saved))
+
+    def among_variants(self, others: Sequence[Any], said: str) -> "Slot":
+        """Less what would give an answer away, beside its other variants and the words `said`."""
+        return self
+
+
+def slot_class(kind: str) -> type[Slot]:
+    """The slot that a file in this folder defines."""
+    module = import_module(f"coursekit.exercises.parts.{kind}")
+    classes = [each for each in vars(module).values() if inspect.isclass(each)]
+    own = [each for each in classes if each.__module__ == module.__name__]
+    return [each for each in own if issubclass(each, Slot)][-1]
 
 
 @dataclass
@@ -34,133 +119,137 @@ class Part(ABC):
     marks: int = 1
     mistakes: Mapping[Mistake, object] = field(default_factory=dict)
     also: object = None  # A second right answer, such as the one from unrounded coefficients.
+    options: dict[str, str] = field(init=False, default_factory=dict)  # By letter, if it has any.
 
-    by_hand: ClassVar[bool] = False  # Whether a person marks it.
+    by_hand: ClassVar[bool] = False
 
-    @abstractmethod
-    def read(self, saved: Json, right: object) -> object:
-        """The student's value, in the form of the right one. Raises Unusable."""
-
-    @abstractmethod
-    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
-        """Whether a value counts as the target, with `slack` times the usual tolerance."""
+    # Its form.
 
     @abstractmethod
     def slot(self, right: object) -> Slot:
         """What the student may know about this part."""
 
-    def betrays(self, value: object, slip: object) -> bool:
-        """Whether a wrong value is where a mistake leads, closely enough to say so."""
-        return self.agrees(value, slip)
+    def shuffle(self, draw: Draw, count: int | None = None) -> None:  # noqa: B027 (Most have none.)
+        """Give its options their letters. If only `count` were handed out, the rest come last."""
+
+    @property
+    def inputs(self) -> list[str]:
+        """The names of the earlier parts that it is worked from."""
+        return arguments_of(self.answer)
+
+    # Its record.
+
+    def read(self, saved: Json, right: object) -> object:
+        """The student's value, in the form of the right one. Raises Unusable."""
+        return self.slot(right).read(saved)
+
+    def as_asked(self, precision: str | None) -> "Part":
+        """The part as it was when it asked for this precision. Before 0.3, no record says."""
+        return self
+
+    def relettered(self, saved: Json, shown: Sequence[str]) -> Json:
+        """An answer to the options that a student was shown, by the letters that they have here."""
+        return saved
+
+    def fingerprint(self, right: object) -> float:
+        """A number by which to know this right answer again, after the key has been edited."""
+        return fingerprint_of(str(right))
+
+    def still_has(self, fingerprint: float, right: object) -> bool:
+        """Whether its right answer is the one that had this fingerprint."""
+        return abs(self.fingerprint(right) - fingerprint) < 1e-4
+
+    # Its marking.
 
     def worked(self, formula: object, earlier: Values) -> object:
         """The answer or a mistake, worked out from these answers to the earlier parts."""
         if not callable(formula):
             return formula
         with np.errstate(all="ignore"):
-            return formula(*(earlier[name] for name in inspect.signature(formula).parameters))
+            return formula(*(earlier[name] for name in arguments_of(formula)))
 
     def slips(self, earlier: Values) -> Iterator[tuple[Mistake, object]]:
         """Each known mistake, with the answer that it leads to."""
         for mistake, formula in self.mistakes.items():
             yield mistake, self.worked(formula, earlier)
 
+    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
+        """Whether a value counts as the target, with `slack` times the usual tolerance."""
+        return value == target
+
+    def matches_slip(self, value: object, slip: object) -> bool:
+        """Whether a wrong value is where a mistake leads, closely enough to say so."""
+        return self.agrees(value, slip)
+
+    def impossibility(self, value: object) -> str:
+        """Why no right method could give this value, if none could, as in `cannot be below 0`."""
+        return ""
+
+    def is_zero(self, value: object) -> bool:
+        return False
+
     def fault(self, value: object, right: object) -> Mistake | str:
         """What to say about a wrong answer that none of the known mistakes explains."""
-        return "That is not it."
+        return NOT_IT
+
+    # Its look: in feedback, in a mark scheme and in a quiz.
+
+    def text(self, value: object) -> str:
+        """A value as a student is asked to write it."""
+        return str(value)
+
+    def described(self, value: object) -> str:
+        """The same, for a reader who does not have the question before them."""
+        return self.text(value)
+
+    def tolerance(self, right: float) -> float:
+        """How far one of its numbers may be from the right one."""
+        return 0
+
+    def ranges(self, right: object, drift: Sequence[float] = ()) -> str:
+        """The values that earn the marks, if they are many. Each may `drift` further."""
+        return ""
+
+    def accepted(self, right: object, drift: Sequence[float]) -> list[str]:
+        """What a mark scheme says beneath the right answer."""
+        return []
+
+    def rounded(self, value: object) -> object:
+        """A value as it is carried forward from the paper."""
+        return value
+
+    def roundings(self, value: object) -> Iterator[object]:
+        """The value, with each of its numbers in turn moved as far as rounding could move it."""
+        return iter(())
+
+    def is_finite(self, value: object) -> bool:
+        return True
+
+    def is_count(self) -> bool:
+        return False
+
+    def could_be_area(self, right: object) -> bool:
+        """Whether it could be read from a statistical table."""
+        return False
+
+    # For a part with a `field`: the practice page marks flat lists of numbers.
+
+    def entries(self, value: object) -> list[Any]:
+        """A value as the numbers in its boxes, or as the positions of its options."""
+        raise NotImplementedError
+
+    def from_entries(self, entry: Callable[[int], Any], right: object) -> object:
+        """The value with these entries, as a later part's function gets it."""
+        raise NotImplementedError
+
+    def page_rules(self) -> dict[str, Json]:
+        """What else the page's script needs to mark it."""
+        return {}
 
 
-@dataclass(kw_only=True)
-class Number(Part):
-    """A number, a list of them or a table."""
-
-    places: int = 3  # Decimal places asked for; 0 for a count, which must be exact.
-    digits: int | None = None  # Significant figures instead, for a p-value.
-    within: float | None = None  # A tolerance other than 2 in the last place.
-    labels: Sequence[object] = ()  # Of the entries, or of a table's rows.
-    columns: Sequence[object] = ()
-
-    def slot(self, right: object) -> Slot:
-        decimals = f"{self.places} decimal{'s' * (self.places > 1)}" if self.places else ""
-        precision = f"{self.digits} significant figures" if self.digits else decimals
-        form = Form(numeric=True, shape=list(_array(right).shape))
-        return Slot(self.name, self.asks, self.marks, precision=precision, form=form)
-
-    def worked(self, formula: object, earlier: Values) -> object:
-        return np.asarray(super().worked(formula, earlier), dtype=float)[()]
-
-    def read(self, saved: Json, right: object) -> object:
-        return numbers_in(saved, _array(right).shape, self.labels, self.columns)[()]
-
-    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
-        alike = np.size(_array(value)) == np.size(_array(target))
-        return alike and bool(self._close(value, target, slack).all())
-
-    def betrays(self, value: object, slip: object) -> bool:
-        if not (self.agrees(value, slip) and self.digits):
-            return self.agrees(value, slip)
-        # The tolerance is for a first digit of 1. It would take 0.95 for a wrong tail of 0.9999.
-        target = _array(slip).ravel()
-        with np.errstate(all="ignore"):
-            last_digit = 10 ** (np.ceil(np.log10(abs(target)) - 1e-9) - self.digits)
-        return bool((abs(_array(value).ravel() - target) <= last_digit).all())
-
-    def fault(self, value: object, right: object) -> Mistake | str:
-        given, wanted = _array(value), _array(right)
-        if self.agrees(-given, wanted):
-            return common.WRONG_SIGN
-        if given.ndim == 1 and self.agrees(np.sort(given), np.sort(wanted)):
-            return common.WRONG_ORDER
-        shares = self.places and ((wanted >= 0) & (wanted <= 1)).all()
-        if shares and (given > 1).any() and self.agrees(given / 100, wanted):
-            return common.PERCENTAGE
-        if self.digits and not given.any():
-            return f"It is not 0. Give {self.digits} significant figures, as in `3.1e-05`."
-        coarse = any(_rounds_to(wanted, given, places) for places in range(1, self.places))
-        if coarse or (self.places and self.agrees(given, wanted, slack=3)):
-            return common.ROUNDED_EARLY
-        close = self._close(given, wanted, 1)
-        if given.ndim == 1 and close.any():
-            off = [int(position) for position in np.flatnonzero(~close)]
-            if self.labels:
-                return f"Partly right. Look again at {listing(self.labels[i] for i in off)}."
-            return f"Partly right. Look again at entry {listing(i + 1 for i in off)}."
-        return super().fault(value, right)
-
-    def _close(self, value: object, target: object, slack: float) -> NDArray[np.bool_]:
-        absolute = self.within or (2 * 10.0**-self.places if self.places else 1e-6)
-        relative = 1e-7  # A record keeps eight figures.
-        if self.digits:
-            absolute, relative = 0, 6 * 10.0**-self.digits
-        wanted = _array(target)
-        given = _array(value).reshape(wanted.shape)
-        return np.isclose(given, wanted, rtol=slack * relative, atol=slack * absolute)
+def arguments_of(formula: object) -> list[str]:
+    return list(inspect.signature(formula).parameters) if callable(formula) else []
 
 
-@dataclass(kw_only=True)
-class Label(Part):
-    """One of a few names, such as a category or a predictor."""
-
-    among: Sequence[object]
-
-    def slot(self, right: object) -> Slot:
-        # Sorted, in case the key lists the right one first.
-        among = sorted(map(str, self.among))
-        return Slot(self.name, self.asks, self.marks, form=Form(among=among))
-
-    def read(self, saved: Json, right: object) -> object:
-        found = label_in(saved, self.slot(right))
-        return next(label for label in self.among if str(label) == found)
-
-    def agrees(self, value: object, target: object, slack: float = 1) -> bool:
-        return label_text(value) == label_text(target)
-
-
-def _rounds_to(value: Array, rounded: Array, places: int) -> bool:
-    """A half may go either way. Whatever is small rounds to 0, so 0 shows nothing."""
-    near = np.allclose(value, rounded, rtol=0, atol=0.500001 * 10.0**-places)
-    return bool(near and rounded.any() and np.array_equal(rounded, rounded.round(places)))
-
-
-def _array(value: object) -> Array:
-    return np.asarray(value, dtype=float)
+def fingerprint_of(text: str) -> float:
+    return crc32(" ".join(text.split()).encode("utf-8", "replace")) % 1_000_000

@@ -1,14 +1,19 @@
-"""A plot as a PNG, which is how it is saved and shown: a PNG can hold no script and no link."""
+"""A part whose answer is a plot. It is saved as a PNG, which can hold no script and no link."""
 
 import struct
 import warnings
-from base64 import b64decode, b64encode
+from base64 import b64decode
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
+from coursekit.exercises.panels import Picture
+from coursekit.exercises.parts.by_hand import ByHand, ByHandSlot
+from coursekit.exercises.questions.problems import faults_of
 from coursekit.exercises.saved.answers import Json, Unusable
 
 if TYPE_CHECKING:
@@ -19,21 +24,49 @@ USUAL_PIXELS, MOST_PIXELS = 1400, 4000  # along a side
 PNG_START, PNG_END = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"IEND\xaeB`\x82"
 
 
-@dataclass(frozen=True)
-class Picture:
-    """A block of a page."""
+@dataclass(frozen=True, kw_only=True)
+class PlotSlot(ByHandSlot):
+    is_drawn: ClassVar[bool] = True
+    most_bytes: ClassVar[int] = LARGEST_PICTURE * 4 // 3 + 4  # In JSON, it grows by a third.
 
-    png: bytes
+    @property
+    def instruction(self) -> str:
+        return "a figure, or its axes"
 
-    def as_json(self) -> dict[str, str]:
-        return {"png": b64encode(self.png).decode("ascii")}
+    def whole(self, value: object) -> Json:
+        return picture_of(value).as_json()
 
-    def html(self) -> str:
-        source = f"data:image/png;base64,{self.as_json()['png']}"
-        return f'<img alt="A plot" src="{source}" style="max-width:100%;background:white">'
+    def read(self, saved: Json) -> Picture:
+        return picture_in(saved)
 
-    def text(self) -> str:
-        return "[A plot]"
+    def work(self, saved: Json) -> Picture:
+        return picture_in(saved)
+
+
+@dataclass(kw_only=True)
+class Plot(ByHand):
+    """A matplotlib figure. The model answer says what it shows, and `figure` may draw it."""
+
+    figure: Callable[[], object] | None = None
+
+    def slot(self, right: object) -> PlotSlot:
+        return PlotSlot(self.name, self.asks, self.marks)
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        if self.figure is None:
+            return None
+        from matplotlib import pyplot
+
+        # A key may draw on the current figure, which would otherwise be the student's.
+        spare = pyplot.figure()
+        try:
+            with faults_of(f"The figure for {self.name}"):
+                figure = figure_of(self.figure())
+                pyplot.close(figure)  # or a notebook would show it a second time
+                return _shared_picture(figure)
+        finally:
+            pyplot.close(spare)
 
 
 def picture_of(plot: object) -> Picture:
@@ -57,6 +90,9 @@ def picture_of(plot: object) -> Picture:
     return _checked(file.getvalue())
 
 
+_shared_picture = lru_cache(maxsize=64)(picture_of)  # Variants may have one figure between them.
+
+
 def picture_in(saved: Json) -> Picture:
     """The picture in a saved answer, which anyone may have written. Raises Unusable."""
     match saved:
@@ -74,7 +110,7 @@ def figure_of(plot: object) -> "Figure":
     """Whatever a plotting call returned, as the one figure that it drew in. Raises Unusable."""
     from matplotlib.figure import Figure
 
-    figures = {each for each in _owners(plot) if isinstance(each, Figure)}
+    figures = {each for each in _figures_behind(plot) if isinstance(each, Figure)}
     if len(figures) > 1:
         raise Unusable("That is several figures. Draw them as panels of one: `plt.subplots(1, 2)`.")
     if not figures:
@@ -85,11 +121,11 @@ def figure_of(plot: object) -> "Figure":
     return figures.pop()
 
 
-def _owners(plot: object) -> list[object]:
+def _figures_behind(plot: object) -> list[object]:
     if isinstance(plot, np.ndarray):
         plot = list(plot.flat) if plot.dtype == object else []
     if isinstance(plot, list | tuple):
-        return [owner for each in plot for owner in _owners(each)]
+        return [owner for each in plot for owner in _figures_behind(each)]
     # The second step leads from a subfigure to the whole.
     return [getattr(getattr(plot, "figure", None), "figure", None)]
 

@@ -1,8 +1,13 @@
-"""A written answer, as it is saved: whole, or not at all."""
+"""A part whose answer is in words. It is saved whole, or not at all."""
 
 import re
+from dataclasses import dataclass
 from textwrap import dedent
+from typing import ClassVar
 
+from coursekit.exercises.panels import Quoted
+from coursekit.exercises.parts.by_hand import ByHand, ByHandSlot
+from coursekit.exercises.parts.part import Field
 from coursekit.exercises.saved.answers import Json, Unusable
 
 LONGEST_WRITING = 20_000  # characters
@@ -11,7 +16,47 @@ ESCAPED = re.compile(r"[\a\b\f\v]|\r(?=[a-z])|\t(?=heta|imes|ext|ilde|au\b)")
 TYPED = dict(zip("\a\b\f\v\r\t", "abfvrt", strict=True))
 
 
-def writing_of(value: object) -> str:
+@dataclass(frozen=True, kw_only=True)
+class WrittenSlot(ByHandSlot):
+    most_bytes: ClassVar[int] = 12 * LONGEST_WRITING  # In JSON, a character may take 12.
+
+    @property
+    def instruction(self) -> str:
+        return "in words, between the triple quotes"
+
+    @property
+    def blank(self) -> str:
+        # Raw, so that a backslash stays one; and closed on a new line, so a quote may end it.
+        return f'{self.name} = r"""\n\n"""'
+
+    @property
+    def field(self) -> Field:
+        return Field("lines")
+
+    def whole(self, value: object) -> Json:
+        return {"text": _writing_of(value)}
+
+    def read(self, saved: Json) -> str:
+        match saved:
+            case {"unusable": str(reason)}:
+                raise Unusable(reason)
+            case {"text": text}:
+                return _writing_of(text)
+        return _writing_of(saved)
+
+    def work(self, saved: Json) -> Quoted:
+        return Quoted(self.read(saved))
+
+
+@dataclass(kw_only=True)
+class Written(ByHand):
+    """A sentence, or several paragraphs."""
+
+    def slot(self, right: object) -> WrittenSlot:
+        return WrittenSlot(self.name, self.asks, self.marks)
+
+
+def _writing_of(value: object) -> str:
     """The text that a student typed, less the space around it. Raises Unusable."""
     if not isinstance(value, str):
         raise Unusable(
@@ -26,13 +71,3 @@ def writing_of(value: object) -> str:
             "not recorded. Shorten it, and run the cell again."
         )
     return text.encode("utf-8", "replace").decode("utf-8")  # Half an emoji cannot be saved.
-
-
-def writing_in(saved: Json) -> str:
-    """The text in a saved answer. Raises Unusable."""
-    match saved:
-        case {"unusable": str(reason)}:
-            raise Unusable(reason)
-        case {"text": text}:
-            return writing_of(text)
-    return writing_of(saved)

@@ -9,21 +9,14 @@ import builtins
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
-from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from coursekit.exercises.parts.choice import Choice
-from coursekit.exercises.parts.part import Label, Number
 from coursekit.exercises.questions.data_files import files_named, names_in_text
-from coursekit.exercises.questions.problems import Problem
+from coursekit.exercises.questions.problems import NEEDS, Need, Problem
 from coursekit.exercises.questions.solved_notebook import sort_cells
 from coursekit.exercises.saved.cells import ASK, CHECK, Cell, code_of, markdown_of, tags_of
 from coursekit.exercises.sets import QuestionSet
-
-# In rising order. "distributions" is a calculator, and areas or critical values of z and χ².
-Need: TypeAlias = Literal["calculator", "distributions", "notebook"]
-NEEDS: tuple[Need, ...] = get_args(Need)
 
 ARITHMETIC = re.compile(
     r"(math|fractions)\..*"
@@ -58,12 +51,17 @@ def needs(questions: QuestionSet) -> dict[int, Need]:
         tags = [tag for cell in [*(e.cell for e in stating), *solution] for tag in tags_of(cell)]
         has_code = any(each.role == "given" and code_of(each.cell).strip() for each in stating)
         text = text_of(questions, number)
-        if not all(type(part) in (Number, Label, Choice) for part in problems[0].parts):
+        if any(slot.field is None for slot in problems[0].prompt.slots):
             judged[number] = "notebook"
+        elif question.needs:
+            judged[number] = question.needs
         elif tagged := [need for need in NEEDS if need in tags]:
             judged[number] = tagged[-1]
         elif has_code or _too_long(problems[0]) or _names_a_file(questions, text, problems[0]):
             judged[number] = "notebook"
+        elif not (questions.has_notebook or question.solution):
+            can_be_read = all(_can_be_read(set(each.given), text, each) for each in problems)
+            judged[number] = "calculator" if can_be_read else "notebook"
         else:
             judged[number] = _of_solution(setup, solution, f"q{number}", text, problems)
     return judged
@@ -166,9 +164,7 @@ def _dotted_names(node: ast.AST) -> Iterator[str]:
 
 
 def _readable(text: str, problem: Problem) -> str:
-    prompt = problem.prompt
-    shown = [b if isinstance(b, str) else " ".join(map(" ".join, b)) for b in prompt.shown]
-    return " ".join([text, *shown, *(" ".join([s.asks, *s.options]) for s in prompt.slots)])
+    return f"{text} {problem.prompt.words}"
 
 
 def _can_be_read(names: set[str], text: str, problem: Problem) -> bool:

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coursekit.maths import number_text
+
 
 def listed(values: ArrayLike, places: int = 3) -> str:
     """One number or several, with real minus signs: `0.896, −0.103`.
@@ -11,7 +13,7 @@ def listed(values: ArrayLike, places: int = 3) -> str:
     other according to the processor. So the last bits are rounded off first.
     """
     steady = (round(float(value), places + 6) for value in np.ravel(values))
-    return ", ".join(f"{value:z.{places}f}" for value in steady).replace("-", "−")
+    return ", ".join(number_text(value, places, minus="−", missing="nan") for value in steady)
 
 
 def summed(terms: ArrayLike, places: int = 3, times: ArrayLike | None = None) -> str:

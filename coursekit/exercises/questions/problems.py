@@ -6,24 +6,28 @@ import keyword
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
 
-from coursekit.errors import CoursekitError
+from coursekit.errors import CoursekitError, suggestion
 from coursekit.exercises.mistakes import Mistake
-from coursekit.exercises.parts.choice import Choice
 from coursekit.exercises.parts.part import Part
 from coursekit.exercises.questions.prompts import Prompt, as_block, digest
 from coursekit.exercises.saved.answers import as_saved
 from coursekit.exercises.saved.as_shown import FIGURE
 from coursekit.exercises.saved.draw import VARIANTS, Draw, Redraw
+from coursekit.exercises.saved.draws_file import Edition, Kept
+
+# In rising order. "distributions" is a calculator, and areas or critical values of z and χ².
+Need: TypeAlias = Literal["calculator", "distributions", "notebook"]
+NEEDS: tuple[Need, ...] = get_args(Need)
 
 MOST_DRAWS = 500
-FAIR_RIVALS, MOST_RIVALS = 20, 100  # Draws to look through, for the one that a student had.
+FAIR_SEARCHED, MOST_SEARCHED = 20, 100  # Draws to look through, for the one that a student had.
 MARGIN = 3  # Tolerances between the right answer and a mistake, and between two mistakes.
 TAKEN = {"check", "hint", "solution", "letter", "marked"}  # What `q1.` already means.
 
@@ -35,8 +39,8 @@ class Problem:
     given: Mapping[str, object] = field(default_factory=dict)
     shown: Sequence[str | pd.DataFrame] = ()
     parts: Sequence[Part]
-    hints: Sequence[str]
-    working: Sequence[str | pd.DataFrame]
+    hints: Sequence[str] = ()
+    working: Sequence[str | pd.DataFrame] = ()
     title: str = field(init=False, default="")
     start: int = field(init=False, default=0)  # The step of its variant's stream that it began at.
 
@@ -56,12 +60,19 @@ class Problem:
         return Prompt(self.title, [as_block(block) for block in self.shown], given, slots)
 
     @property
-    def essence(self) -> list[object]:
+    def numbers_and_letters(self) -> list[object]:
         """What a typed answer depends on. If this changes, one that was right may not be."""
         given = {name: as_saved(value) for name, value in self.prompt.given.items()}
         figures = sorted(FIGURE.findall(str(self.prompt.shown)))
-        letters = [self.answers[part.name] for part in self.parts if isinstance(part, Choice)]
+        letters = [self.answers[part.name] for part in self.parts if part.options]
         return [given or figures, letters]
+
+    @property
+    def worked_solution(self) -> Sequence[str | pd.DataFrame]:
+        """The key's working, or else the right answers alone."""
+        parts = [part for part in self.parts if not part.by_hand]
+        answers = [f"{part.asks} {part.described(self.answers[part.name])}" for part in parts]
+        return self.working or answers
 
     def mistaken(self) -> list[tuple[str, Mistake, object]]:
         """Each known mistake, after the name of its part and before the answer that it gives."""
@@ -80,19 +91,10 @@ class Problem:
             right = self.answers[part.name]
             outcomes = [("the right answer", right)]
             outcomes += [(f"“{slip.title}”", value) for slip, value in part.slips(self.answers)]
-            for (one, value), (other, rival) in itertools.combinations(outcomes, 2):
-                if part.agrees(rival, value, MARGIN):
+            for (one, value), (other, other_value) in itertools.combinations(outcomes, 2):
+                if part.agrees(other_value, value, MARGIN):
                     return f"in {part.name}, {other} gives the same as {one}"
         return None
-
-
-class Kept(NamedTuple):
-    """The draws that a question was handed out with."""
-
-    ranges: str  # A digest of what the question draws from. Another means another question.
-    starts: tuple[int, ...]  # For each variant.
-    options: Mapping[str, int]  # How many each choice had, so that one more moves no right letter.
-    shown: str  # A digest of every variant's numbers and right letters, as they last went out.
 
 
 @dataclass
@@ -105,11 +107,17 @@ class Question:
 
     title: str
     pose: Callable[[Draw], Problem]
+    _: KW_ONLY
+    text: str = ""
+    needs: Need | None = None
+    solution: str = ""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    answer_corrected: bool = False
     number: int = 0
     seed: str = ""  # Its set's name and its function's, so that its place in the set may change.
     kept: Kept | None = None
     _variants: dict[int, Problem] = field(init=False, default_factory=dict, repr=False)
-    _rivals: dict[int, list[Problem]] = field(init=False, default_factory=dict, repr=False)
+    _other_draws: dict[int, list[Problem]] = field(init=False, default_factory=dict, repr=False)
 
     @property
     def marks(self) -> int:
@@ -125,35 +133,72 @@ class Question:
             self._variants[variant] = problem
         return self._variants[variant]
 
-    def rivals(self, variant: int) -> list[Problem]:
-        """The problems that a variant might have set under other tolerances and mistakes."""
-        if variant not in self._rivals:
+    def other_draws(self, variant: int) -> list[Problem]:
+        """The problems that a variant might have set under other tolerances and mistakes.
+
+        Release 0.1 kept no file of draws, so this is how its students' numbers are found.
+        """
+        if variant not in self._other_draws:
             found, fair = [], 0
             # A fault in a draw that nobody may have had must not stop a class being marked.
             with suppress(Exception):
-                for problem in itertools.islice(self._stream(variant), MOST_RIVALS):
+                for problem in itertools.islice(self._stream(variant), MOST_SEARCHED):
                     found.append(problem)
                     fair += problem.flaw() is None
-                    if fair == FAIR_RIVALS:
+                    if fair == FAIR_SEARCHED:
                         break
-            self._rivals[variant] = found
-        return self._rivals[variant]
+            self._other_draws[variant] = found
+        return self._other_draws[variant]
 
     def draws(self) -> Kept:
         """Every variant's draw, to hand out. They must be fair, unless they are out already."""
         self.variant(0)  # Reports a fault in the key with its line.
         if self.kept and self._is_out:
-            return self.kept._replace(options=self._shuffled, shown=self.shown)
+            return replace(
+                self.kept, options=self._shuffled, shown=self.shown, edition=self.edition
+            )
         for problem in self._problems:
             if flaw := problem.flaw():
                 raise CoursekitError(f"Question {self.seed}: {_unfair(flaw)}")
         starts = tuple(problem.start for problem in self._problems)
-        return Kept(self._ranges(starts[0]), starts, self._shuffled, self.shown)
+        return Kept(self._ranges(starts[0]), starts, self._shuffled, self.shown, self.edition)
 
     @cached_property
     def shown(self) -> str:
         """A digest of every variant's numbers and right letters."""
-        return digest(json.dumps([problem.essence for problem in self._problems]))
+        return digest(json.dumps([problem.numbers_and_letters for problem in self._problems]))
+
+    @property
+    def kept_edition(self) -> Edition:
+        """The edition that last went out."""
+        return self.kept.edition if self.kept else Edition()
+
+    @cached_property
+    def edition(self) -> Edition:
+        """The edition that would go out now."""
+        before = self.kept_edition
+        if before.name and not self.has_changed():
+            return before
+        answers = {}
+        for place, part in enumerate(self.variant(0).parts):
+            own = [(each.parts[place], each.answers[part.name]) for each in self._problems]
+            answers[part.name] = tuple(each.fingerprint(right) for each, right in own)
+        name = digest(f"{before.name} {self.seed} {self.variant(0).prompt.words}")
+        return Edition(name, answers, corrected=self.has_changed())
+
+    def has_changed(self) -> bool:
+        """Whether it has other numbers, letters or right answers than when it last went out."""
+        if self.kept and self.kept.shown not in ("", self.shown):
+            return True
+        return not all(map(self.still_has_answers, range(VARIANTS), self._problems))
+
+    def still_has_answers(self, variant: int, problem: Problem) -> bool:
+        """False if a variant is known to have gone out with other right answers than these."""
+        if problem is not self.variant(variant):
+            return True  # It is one of the other draws, of which nothing was kept.
+        kept = self.kept_edition.answers
+        parts = [part for part in problem.parts if part.name in kept]
+        return all(p.still_has(kept[p.name][variant], problem.answers[p.name]) for p in parts)
 
     def relies_on_kept(self) -> bool:
         """Whether it has been edited so that, left to itself, it would set other draws."""
@@ -217,9 +262,8 @@ class Question:
             return None
         problem.title, problem.start = self.title, start
         for part in problem.parts:
-            if isinstance(part, Choice):
-                count = self.kept.options.get(part.name) if self.kept else None
-                part.shuffle(Draw(f"{self.seed}/{variant}/{part.name}"), count)
+            count = self.kept.options.get(part.name) if self.kept else None
+            part.shuffle(Draw(f"{self.seed}/{variant}/{part.name}"), count)
         return problem
 
     def _refuse_bad_names(self, problem: Problem, like: Problem) -> None:
@@ -249,7 +293,7 @@ def faults_of(what: str) -> Iterator[None]:
 
 def _options_in(problems: Sequence[Problem]) -> dict[str, int]:
     """For each choice, the most options that any variant has."""
-    choices = [part for problem in problems for part in problem.parts if isinstance(part, Choice)]
+    choices = [part for problem in problems for part in problem.parts if part.options]
     return {part.name: len(part.options) for part in sorted(choices, key=lambda p: len(p.options))}
 
 
@@ -264,6 +308,56 @@ def _variable(name: str) -> bool:
     return name.isidentifier() and not keyword.iskeyword(name)
 
 
-def question(title: str) -> Callable[[Callable[[Draw], Problem]], Question]:
-    """Mark a function in a key as a question. Questions are numbered in the order written."""
-    return lambda pose: Question(title, pose)
+def question(
+    title: str,
+    *,
+    text: str = "",
+    needs: Need | None = None,
+    solution: str = "",
+    files: Mapping[str, bytes] | None = None,
+    answer_corrected: bool = False,
+) -> Callable[[Callable[[Draw], Problem]], Question]:
+    """Mark a function in a key as a question. Questions are numbered in the order written.
+
+    Parameters
+    ----------
+    title
+        The question's heading.
+    text
+        For a set with no solved notebook: Markdown that is the same for every student.
+    needs
+        "calculator", "distributions" (a calculator and tables of z and χ²) or "notebook".
+    solution
+        For a set with no solved notebook: code that sets a variable for each part. In it, `q` is
+        the question, as in `q.voters`.
+    files
+        Files that students get with this question, by name.
+    answer_corrected
+        True if the key's answer was wrong, and has been put right since the question went out.
+        Students who saw the same words are then marked against it, and are not held.
+
+    Examples
+    --------
+    >>> from coursekit.exercises import Number
+    >>> @question("Odds")
+    ... def odds(draw):
+    ...     p = draw.number(0.1, 0.9)
+    ...     return Problem(shown=[f"p = {p}"], parts=[Number("odds", "The odds.", p / (1 - p))])
+    >>> odds.marks
+    1
+    """
+    if needs not in (None, *NEEDS):
+        raise CoursekitError(f"A question cannot need {needs!r}. {suggestion(needs, NEEDS)}")
+
+    def declared(pose: Callable[[Draw], Problem]) -> Question:
+        return Question(
+            title,
+            pose,
+            text=text,
+            needs=needs,
+            solution=solution,
+            files=files or {},
+            answer_corrected=answer_corrected,
+        )
+
+    return declared

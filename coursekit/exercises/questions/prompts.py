@@ -2,53 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 import pandas as pd
 
+from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.saved.answers import Json, as_saved
-
-LETTERS = "abcdefgh"
 
 # A paragraph, a printout (text of several lines), or a table as rows of text under a header row.
 Block: TypeAlias = str | list[list[str]]
-
-
-@dataclass(frozen=True)
-class Form:
-    """What kind of value an answer is, as far as a student may be told."""
-
-    numeric: bool = False
-    shape: list[int] | None = None
-    among: list[str] = field(default_factory=list)  # Of a label.
-    kind: str = ""  # "written" or "plot", for an answer that a person marks.
-
-
-@dataclass(frozen=True)
-class Slot:
-    """Where one answer goes."""
-
-    name: str
-    asks: str
-    marks: int
-    precision: str = ""
-    options: list[str] = field(default_factory=list)  # Of a multiple-choice part.
-    arguments: list[str] = field(default_factory=list)  # Of a function.
-    trials: list[list[Json]] = field(default_factory=list)
-    form: Form = field(default_factory=Form)
-
-    @property
-    def blank(self) -> str:
-        """Its place in an answer cell that nobody has filled in."""
-        if self.trials:
-            return f"def {self.name}({', '.join(self.arguments)}):\n    return ..."
-        if self.form.kind == "written":
-            # Raw, so that a backslash stays one; and closed on a new line, so a quote may end it.
-            return f'{self.name} = r"""\n\n"""'
-        return f"{self.name} = ..."
 
 
 @dataclass(frozen=True)
@@ -63,9 +28,32 @@ class Prompt:
     @cached_property
     def numbers(self) -> str:
         """A digest of the numbers, by which a grader knows that its key drew the same ones."""
+        return self.numbers_with({})
+
+    def numbers_with(self, options: Mapping[str, Sequence[str]]) -> str:
+        """The same, if these parts had these options."""
         given = {name: as_saved(value) for name, value in self.given.items()}
-        slots = [[slot.name, len(slot.options), as_saved(slot.trials)] for slot in self.slots]
+        slots = [
+            [slot.name, len(options.get(slot.name, slot.options)), as_saved(slot.tried_on)]
+            for slot in self.slots
+        ]
         return digest(json.dumps([given, slots], sort_keys=True))
+
+    @cached_property
+    def words(self) -> str:
+        """All that there is to read in it."""
+        return self.words_with({})
+
+    def words_with(self, options: Mapping[str, Sequence[str]]) -> str:
+        """The same, with its options in these orders."""
+        texts = [each if isinstance(each, str) else _cells_of(each) for each in self.shown]
+        for slot in self.slots:
+            order = options.get(slot.name, ())
+            texts += [
+                slot.asks,
+                *(order if sorted(order) == sorted(slot.options) else slot.options),
+            ]
+        return " ".join(texts)
 
 
 def as_block(block: Block | pd.DataFrame) -> Block:
@@ -80,6 +68,10 @@ def as_block(block: Block | pd.DataFrame) -> Block:
 def digest(text: str) -> str:
     """A short fingerprint of some text."""
     return hashlib.sha256(text.strip().encode("utf-8", "replace")).hexdigest()[:8]
+
+
+def _cells_of(table: list[list[str]]) -> str:
+    return " ".join(cell for row in table for cell in row)
 
 
 def _aligned(values: Sequence[object]) -> list[str]:

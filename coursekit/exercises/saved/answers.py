@@ -1,8 +1,7 @@
 """An answer as plain JSON: how a student's value is saved, and how it is read back."""
 
 import math
-import warnings
-from collections.abc import Callable, Mapping, Sequence, ValuesView
+from collections.abc import Mapping, Sequence, ValuesView
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
@@ -17,10 +16,15 @@ Array: TypeAlias = NDArray[np.float64]
 
 MOST_VALUES = 2000
 MOST_LETTERS = 300
+MOST_SHOWN = 10  # Entries of a list, in a report.
 
 
 class Unusable(Exception):
     """An answer that cannot be compared with the right one. The message is for the student."""
+
+    def __init__(self, advice: str, unclear: bool = True) -> None:
+        super().__init__(advice)
+        self.unclear = unclear  # Whether a person might yet find a right answer in it.
 
 
 def as_saved(value: object) -> Json:
@@ -33,14 +37,6 @@ def as_saved(value: object) -> Json:
         return {"unusable": "That is too large to be the answer."}
 
 
-def tried(function: object, trials: Sequence[Sequence[Json]]) -> Json:
-    """A function as JSON: what it returns on each trial, so that nobody need run it again."""
-    if not callable(function):
-        return as_saved(function)
-    results = [_result(function, trial) for trial in trials]
-    return None if all(result is None for result in results) else {"results": results}
-
-
 def as_given(value: Json) -> object:
     """A given value as the student receives it: a fresh copy, with numbers in an array."""
     if not isinstance(value, list):
@@ -49,29 +45,48 @@ def as_given(value: Json) -> object:
     return array if array.dtype.kind in "biuf" else array.tolist()
 
 
-def as_array(saved: Json, labels: Sequence[object] = (), columns: Sequence[object] = ()) -> Array:
-    """The numbers in a saved answer, put in the order of the labels if it carries them."""
+def as_array(saved: Json) -> Array:
+    """The numbers in a saved answer, in the order that it has them."""
     try:
-        return _stacked(unlabelled(saved, labels, columns))
+        return _stacked(unlabelled(saved))
     except (TypeError, ValueError, OverflowError, RecursionError):
         raise Unusable("That is not a number, or a list of numbers.") from None
 
 
-def unlabelled(saved: Json, labels: Sequence[object] = (), columns: Sequence[object] = ()) -> Json:
+def unlabelled(saved: Json) -> Json:
     """A saved answer as nested lists."""
-    if saved is None:
-        raise Unusable("Some of it is still blank.")
-    if isinstance(saved, list):
-        return [unlabelled(entry, columns or labels) for entry in saved]
-    if not isinstance(saved, dict):
-        return saved.replace("−", "-") if isinstance(saved, str) else saved
-    names, values = saved.get("labels"), saved.get("values")
-    if not (isinstance(names, list) and isinstance(values, list) and len(names) == len(values)):
-        raise Unusable(str(saved.get("unusable", "That cannot be read as an answer.")))
-    wanted = [label_text(label) for label in labels]
-    if len(names) == len(wanted) and all(label in names for label in wanted):
-        values = [values[names.index(label)] for label in wanted]
-    return unlabelled(values, labels, columns)
+    match saved:
+        case None:
+            raise Unusable("Some of it is still blank.", unclear=False)
+        case str():
+            return saved.replace("−", "-")
+        case list():
+            return [unlabelled(entry) for entry in saved]
+        case {"labels": list(names), "values": list(values)} if len(names) == len(values):
+            return unlabelled(values)
+        case dict():
+            raise Unusable(str(saved.get("unusable", "That cannot be read as an answer.")))
+    return saved
+
+
+def one_word(saved: Json) -> str:
+    """A single word or number, however it was wrapped."""
+    value = unlabelled(saved)
+    while isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    return "" if isinstance(value, list) else str(value)
+
+
+def is_numbered(labels: Sequence[object]) -> bool:
+    """Whether labels are only the 0, 1, 2, … that pandas gives to whatever has none."""
+    return list(map(label_text, labels)) == list(map(str, range(len(labels))))
+
+
+def shape_text(shape: Sequence[int]) -> str:
+    """An array's shape in words."""
+    if len(shape) > 1:
+        return f"a {' × '.join(map(str, shape))} table"
+    return f"{shape[0]} numbers" if shape and shape[0] != 1 else "one number"
 
 
 def label_text(label: object) -> str:
@@ -80,31 +95,38 @@ def label_text(label: object) -> str:
 
 
 def in_brief(saved: Json, depth: int = 3) -> str:
-    """A saved answer in a few characters, for a report."""
-    if isinstance(saved, dict):
-        inside = saved.get("values", saved.get("typed"))
-        return "a function" if "results" in saved else in_brief(inside, depth)
-    if isinstance(saved, list):
-        shown = [in_brief(entry, depth - 1) for entry in saved[:10]] if depth else []
-        return f"[{', '.join(shown + ['…'] * (len(shown) < len(saved)))}]"
-    return "" if saved is None else f"{saved:.6g}" if isinstance(saved, float) else str(saved)[:80]
+    """A saved answer in a few characters, with any labels that it came with."""
+    match saved:
+        case None:
+            return ""
+        case float():
+            return f"{saved:.6g}"
+        case {"results": _}:
+            return "a function"
+        case {"labels": list(names), "values": list(values)} if depth and _has_labels(names):
+            pairs = zip(names[:MOST_SHOWN], values, strict=False)
+            shown = [f"{str(name)[:40]}: {in_brief(value, depth - 1)}" for name, value in pairs]
+            return "{" + _cut_short(shown, len(values)) + "}"
+        case dict():
+            return in_brief(saved.get("values", saved.get("typed")), depth)
+        case list():
+            shown = [in_brief(entry, depth - 1) for entry in saved[:MOST_SHOWN]] if depth else []
+            return "[" + _cut_short(shown, len(saved)) + "]"
+    return str(saved)[:MOST_LETTERS]
+
+
+def _has_labels(names: Sequence[object]) -> bool:
+    return len(names) > 1 and not is_numbered(names)
+
+
+def _cut_short(shown: list[str], count: int) -> str:
+    return ", ".join(shown + ["…"] * (len(shown) < count))
 
 
 def _stacked(values: Json) -> Array:
     """Nested lists as an array. A number may come wrapped in a list of one, at any depth."""
     entries = [_stacked(entry) for entry in values] if isinstance(values, list) else values
     return np.array(entries, dtype=float).squeeze()
-
-
-def _result(function: Callable[..., object], trial: Sequence[Json]) -> Json:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            result = function(*map(as_given, trial))
-    except (Exception, SystemExit) as error:
-        return {"unusable": f"It raised {type(error).__name__}: {error}"[:MOST_LETTERS]}
-    if result is None:
-        return {"unusable": "It returned nothing. Is a `return` missing?"}
-    return as_saved(result)
 
 
 def _plain(value: object, room: int) -> Json:

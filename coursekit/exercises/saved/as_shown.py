@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from coursekit.exercises.questions.prompts import Prompt, digest
@@ -13,50 +13,47 @@ FIGURE = re.compile(r"(?<![\w.])[−-]?\d+(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
-class Seen:
+class AsShown:
     """A question's figures, apart from its wording, which a lecturer is free to change."""
 
     figures: str  # In order, with spaces between.
     wording: str  # A digest of everything else.
-    options: Mapping[str, Sequence[str]]  # Of each multiple-choice part, in the order shown.
+    options: Mapping[str, Sequence[str]]  # Of each part that has any, in the order shown.
+    precision: Mapping[str, str] | None = None  # Of each part that states one. None before 0.3.
 
     def as_json(self) -> dict[str, Json]:
-        """As it is saved in a record."""
-        return {"figures": self.figures, "wording": self.wording, "options": self.options}
+        """As it is saved in a record, under "seen"."""
+        return dict(vars(self))
 
-    def fits(self, now: "Seen") -> bool:
+    def fits(self, now: "AsShown") -> bool:
         """Whether the figures are the same. New wording may move, add or drop some."""
         if now.wording == self.wording:
             return now.figures == self.figures
         old, new = Counter(self.figures.split()), Counter(now.figures.split())
         return old <= new or new <= old
 
-    def with_options(self, prompt: Prompt) -> Prompt:
-        """The prompt with the options that the student had."""
-        had = [(slot, list(self.options.get(slot.name, slot.options))) for slot in prompt.slots]
-        if all(options == slot.options for slot, options in had):
-            return prompt
-        return replace(prompt, slots=[replace(slot, options=options) for slot, options in had])
+
+def as_shown(prompt: Prompt, like: AsShown | None = None) -> AsShown:
+    """What there is to see in a prompt. Its options may be put in the order of another's."""
+    words = prompt.words_with(like.options) if like and like.options else prompt.words
+    options = {slot.name: slot.options for slot in prompt.slots if slot.options}
+    precision = {slot.name: slot.precision for slot in prompt.slots if slot.precision}
+    return AsShown(*_taken_apart(words), options, precision)
 
 
-def seen_in(prompt: Prompt) -> Seen:
-    """What there is to see in a prompt."""
-    texts = [b if isinstance(b, str) else " ".join(map(" ".join, b)) for b in prompt.shown]
-    texts += [text for slot in prompt.slots for text in (slot.asks, *slot.options)]
-    return _seen(texts, {slot.name: slot.options for slot in prompt.slots if slot.options})
-
-
-def read_seen(saved: object) -> Seen | None:
+def read_as_shown(saved: object) -> AsShown | None:
     """The same from a record's JSON, if it is there and whole."""
     match saved:
-        case {"figures": str(figures), "wording": str(wording), "options": dict(options)} if all(
-            isinstance(texts, list) for texts in options.values()
-        ):
-            return Seen(figures, wording, {k: list(map(str, v)) for k, v in options.items()})
+        case {"figures": str(figures), "wording": str(wording), "options": dict(options), **rest}:
+            if not all(isinstance(texts, list) for texts in options.values()):
+                return None
+            options = {part: list(map(str, texts)) for part, texts in options.items()}
+            stated = rest.get("precision")
+            return AsShown(figures, wording, options, stated if isinstance(stated, dict) else None)
     return None
 
 
-def seen_on_screen(printed: str) -> Seen | None:
+def shown_on_screen(printed: str) -> AsShown | None:
     """The same from the text under an `ask` cell, for a record of release 0.1, which has none."""
     texts: list[str] = []
     options: dict[str, list[str]] = {}
@@ -70,11 +67,7 @@ def seen_on_screen(printed: str) -> Seen | None:
             texts.append(option[1])
         elif not paragraph.startswith("In code: "):
             texts.append(paragraph)
-    return _seen(texts, options) if part else None
-
-
-def _seen(texts: Iterable[str], options: Mapping[str, Sequence[str]]) -> Seen:
-    return Seen(*_taken_apart(" ".join(texts)), options)
+    return AsShown(*_taken_apart(" ".join(texts)), options) if part else None
 
 
 @lru_cache(maxsize=4096)  # A class shares a few hundred prompts.

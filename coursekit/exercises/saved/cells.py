@@ -45,20 +45,38 @@ def answer_number(cell: Cell) -> int | None:
     return None
 
 
+def edition_of(cell: Cell) -> str:
+    """The edition of its question that an answer cell was made for. Running it changes nothing."""
+    match cell:
+        case {"metadata": {"coursekit": {"edition": str(edition)}}}:
+            return edition
+    return ""
+
+
 def blank_answer(number: int, prompt: Prompt) -> str:
     """The code of an answer cell that nobody has filled in."""
-    blanks = [f"\n\n{slot.blank}\n\n" if slot.trials else slot.blank for slot in prompt.slots]
+    blanks = [_set_apart(slot.blank) for slot in prompt.slots]
+    code = "\n".join([*blanks, "", check_call(number, prompt)])
+    return re.sub(r"\n{4,}", "\n\n\n", code).strip()
+
+
+def check_call(number: int, prompt: Prompt) -> str:
+    """The line that ends an answer cell."""
     arguments = [f"{slot.name}={slot.name}" for slot in prompt.slots]
     check = f"q{number}.check({', '.join(arguments)})"
-    if len(check) > 88:
-        check = "\n    ".join([f"q{number}.check(", *(f"{a}," for a in arguments)]) + "\n)"
-    return re.sub(r"\n{4,}", "\n\n\n", "\n".join([*blanks, "", check])).strip()
+    if len(check) <= 88:
+        return check
+    return "\n    ".join([f"q{number}.check(", *(f"{a}," for a in arguments)]) + "\n)"
 
 
 def with_student(code: str, student: str) -> str:
     """An opening cell's code with another ID in it."""
     quoted = student.replace("\\", "\\\\").replace('"', '\\"')
     return STUDENT.sub(lambda _: f'student="{quoted}"', code)
+
+
+def _set_apart(blank: str) -> str:
+    return f"\n\n{blank}\n\n" if blank.startswith("def ") else blank
 
 
 def _source(cell: object, wanted: str) -> str:

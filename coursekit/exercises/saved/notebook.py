@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coursekit.exercises.questions.prompts import Prompt, digest
-from coursekit.exercises.saved.as_shown import Seen, seen_on_screen
+from coursekit.exercises.saved.as_shown import AsShown, shown_on_screen
 from coursekit.exercises.saved.cells import (
     ASK,
     OPEN,
@@ -15,6 +15,7 @@ from coursekit.exercises.saved.cells import (
     answer_number,
     blank_answer,
     code_of,
+    edition_of,
 )
 from coursekit.exercises.saved.draw import normal_id
 from coursekit.exercises.saved.records import MIME, Record, combined, read_record
@@ -92,7 +93,7 @@ def read_saved(notebook: Mapping[str, object]) -> Saved:
     return Saved(
         set_name,
         student,
-        records={n: replace(r, seen=r.seen or _asked(cells, n)) for n, r in records.items()},
+        records={number: _in_context(record, cells) for number, record in records.items()},
         other_ids=sorted((others | {typed_id or student}) - {student}),
         edited_since={number for number, own in checks.items() if _edited_since(own)},
         answer_cells=[
@@ -104,13 +105,27 @@ def read_saved(notebook: Mapping[str, object]) -> Saved:
     )
 
 
-def _asked(cells: list[Cell], number: int) -> Seen | None:
+def _in_context(record: Record, cells: list[Cell]) -> Record:
+    """A record, with what the cells around it say of the question that its student had."""
+    editions = {edition_of(cell) for cell in cells if _made_for(cell) == record.question} - {""}
+    return replace(
+        record,
+        shown=record.shown or _asked(cells, record.question),
+        edition=editions.pop() if len(editions) == 1 else "",
+    )
+
+
+def _made_for(cell: Cell) -> int | None:
+    return answer_number(cell) if edition_of(cell) else None
+
+
+def _asked(cells: list[Cell], number: int) -> AsShown | None:
     """What the output of a question's `ask` cell shows, if there is just one such."""
     asks = [cell for cell in cells if ASK.findall(code_of(cell)) == [str(number)]]
     shown = [output.get("data") for cell in asks for output in _dicts(cell.get("outputs"))]
     texts = [data.get("text/plain") for data in _dicts(shown)]
     printed = ["".join(map(str, text)) for text in texts if isinstance(text, str | list)]
-    found = list(filter(None, map(seen_on_screen, printed)))
+    found = list(filter(None, map(shown_on_screen, printed)))
     return found[0] if len(found) == 1 else None
 
 

@@ -9,12 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from coursekit.errors import CoursekitError
-from coursekit.exercises.parts.forms import as_understood
-from coursekit.exercises.parts.plot import picture_of
-from coursekit.exercises.parts.written import writing_of
-from coursekit.exercises.questions.prompts import Prompt, Slot
-from coursekit.exercises.saved.answers import Json, Unusable, as_saved, tried
-from coursekit.exercises.saved.as_shown import Seen, read_seen, seen_in
+from coursekit.exercises.questions.prompts import Prompt
+from coursekit.exercises.saved.answers import Json
+from coursekit.exercises.saved.as_shown import AsShown, as_shown, read_as_shown
 from coursekit.exercises.saved.draw import normal_id
 
 MIME = "application/vnd.coursekit.answers+json"
@@ -39,8 +36,9 @@ class Record:
     question: int = 0
     numbers: str = ""
     answers: Mapping[str, Json] = field(default_factory=dict)
-    seen: Seen | None = None
+    shown: AsShown | None = None
     data: str = ""  # A digest of the data files that the key had, if any.
+    edition: str = ""  # Of the question, by the cell that it was answered in.
 
     @property
     def blank(self) -> bool:
@@ -49,44 +47,41 @@ class Record:
 
     def likeness(self, prompt: Prompt) -> Likeness:
         """How well a prompt matches the one that the student had."""
-        if self.seen is None:
+        if self.shown is None:
             same = self.numbers == prompt.numbers
             return Likeness(same, same, same, same)
-        now, given = seen_in(prompt), self.numbers == self.seen.with_options(prompt).numbers
-        figures = sorted(now.figures.split()) == sorted(self.seen.figures.split())
-        words = figures and now.wording == self.seen.wording
-        return Likeness(given and self.seen.fits(now), given, figures, words)
+        now = as_shown(prompt, like=self.shown)
+        given = self.numbers == prompt.numbers
+        given = given or self.numbers == prompt.numbers_with(self.shown.options)
+        figures = sorted(now.figures.split()) == sorted(self.shown.figures.split())
+        words = figures and now.wording == self.shown.wording
+        return Likeness(given and self.shown.fits(now), given, figures, words)
+
+    def precision_of(self, part: str) -> str | None:
+        """The precision that a part asked for. None if an earlier release saved this."""
+        if self.shown is None or self.shown.precision is None:
+            return None
+        return self.shown.precision.get(part, "")
 
     def as_json(self) -> dict[str, Json]:
         """The record as it is saved."""
-        opened: dict[str, Json] = {"format": FORMAT, "set": self.set_name, "student": self.student}
+        saved: dict[str, Json] = {"format": FORMAT, "set": self.set_name, "student": self.student}
         if not self.question:
-            return opened
-        asked: dict[str, Json] = {"question": self.question, "numbers": self.numbers}
-        saved = opened | asked | {"answers": dict(self.answers)}
-        saved |= {"data": self.data} if self.data else {}
-        return saved | {"seen": self.seen.as_json()} if self.seen else saved
+            return saved
+        saved |= {"question": self.question, "numbers": self.numbers, "answers": dict(self.answers)}
+        if self.data:
+            saved["data"] = self.data
+        if self.shown:
+            saved["seen"] = self.shown.as_json()
+        return saved
 
 
 def recorded(
     set_name: str, student: str, question: int, prompt: Prompt, values: Mapping[str, object]
 ) -> Record:
     """The record of these values. Any function among them is run now, on its trials."""
-    answers = {slot.name: _answer(values.get(slot.name), slot) for slot in prompt.slots}
-    return Record(set_name, student, question, prompt.numbers, answers, seen_in(prompt))
-
-
-def _answer(value: object, slot: Slot) -> Json:
-    if not slot.form.kind:
-        return as_understood(tried(value, slot.trials) if slot.trials else as_saved(value), slot)
-    if value is None or value is ... or (isinstance(value, str) and value.strip() in ("", "...")):
-        return None
-    try:
-        if slot.form.kind == "plot":
-            return picture_of(value).as_json()
-        return {"text": writing_of(value)}
-    except Unusable as problem:
-        return {"unusable": str(problem)}
+    answers = {slot.name: slot.record(values.get(slot.name)) for slot in prompt.slots}
+    return Record(set_name, student, question, prompt.numbers, answers, as_shown(prompt))
 
 
 def combined(records: Sequence[Record]) -> Record:
@@ -118,8 +113,8 @@ def read_record(saved: object) -> Record | None:
             "answers": dict(answers),
             **rest,
         }:
-            seen, data = read_seen(rest.get("seen")), str(rest.get("data", ""))
-            return Record(name, normal_id(student), question, numbers, answers, seen, data)
+            shown, data = read_as_shown(rest.get("seen")), str(rest.get("data", ""))
+            return Record(name, normal_id(student), question, numbers, answers, shown, data)
         case {"format": 1, "set": str(name), "student": str(student)}:
             return Record(name, normal_id(student))
     return None

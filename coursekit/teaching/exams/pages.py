@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import takewhile
+from math import prod
 
-import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from coursekit.exercises.parts.part import Label, Number, Part
+from coursekit.exercises.parts.part import Field, Part
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.questions.prompts import as_block
 from coursekit.teaching.exams.papers import Paper
@@ -18,16 +16,11 @@ from coursekit.teaching.exams.selection import Section
 from coursekit.teaching.exams.tables import Bracketed, tables_for
 from coursekit.teaching.exams.typesetting import Typeset
 from coursekit.teaching.exams.wording import for_paper
+from coursekit.teaching.writers import templates
 
 SIZES = {"a4": (210, 297), "letter": (215.9, 279.4)}  # In millimetres.
 MOST_TICKS = 8  # With more labels than this, the answer is written in.
-TEMPLATES = Environment(
-    loader=PackageLoader("coursekit.teaching.exams"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+TEMPLATES = templates("coursekit.teaching.exams")
 
 
 @dataclass(frozen=True)
@@ -49,6 +42,8 @@ class Space:
     ticks: Sequence[str] = ()
     boxes: Sequence[Sequence[str]] = ()  # Rows of captions.
     is_range: bool = False
+    is_ruled: bool = False  # For an answer in words.
+    is_several: bool = False  # Whether more than one option may be ticked.
 
 
 def page(
@@ -74,27 +69,32 @@ def page(
 
 
 def _space(problem: Problem, part: Part, text: Sequence[str]) -> Space:
-    if isinstance(part, Number):
-        values = np.asarray(problem.answers[part.name])
-        room = min(8 + 9 * part.marks + 3 * values.size, 120)
-        said = str([text, problem.prompt.shown, [each.asks for each in problem.parts]]).casefold()
-        # A name that the question does not use may be part of its answer.
-        is_named = all(str(name).casefold() in said for name in (*part.labels, *part.columns))
-        boxes = _captions(part if is_named else replace(part, labels=(), columns=()), values.shape)
-        return Space(room, boxes=boxes, is_range=isinstance(part, Bracketed))
-    if isinstance(part, Label):
-        among, room = part.slot(part.answer).form.among, 9 * part.marks
-        return Space(room, boxes=[[""]]) if len(among) > MOST_TICKS else Space(room, ticks=among)
-    return Space(0)
+    field = part.slot(problem.answers[part.name]).field
+    assert field, "A paper sets no question that needs the notebook."
+    if field.control == "lines":
+        return Space(min(16 + 24 * part.marks, 160), is_ruled=True)
+    if field.control == "options":
+        if field.lettered:
+            return Space(0, is_several=field.several)
+        if len(field.options) > MOST_TICKS:
+            return Space(9 * part.marks, boxes=[[""]])
+        return Space(9 * part.marks, ticks=field.options)
+    shape = field.shape or []
+    said = " ".join([*text, problem.prompt.words]).casefold()
+    # A name that the question does not use may be part of its answer.
+    if not all(name.casefold() in said for name in (*field.labels, *field.columns)):
+        field = replace(field, labels=(), columns=())
+    room = min(8 + 9 * part.marks + 3 * prod(shape), 120)
+    return Space(room, boxes=_captions(field, shape), is_range=isinstance(part, Bracketed))
 
 
-def _captions(part: Number, shape: tuple[int, ...]) -> list[list[str]]:
+def _captions(field: Field, shape: list[int]) -> list[list[str]]:
     if not shape:
         return [[""]]
-    rows = list(map(str, part.labels)) or [""] * shape[0]
+    rows = list(field.labels) or [""] * shape[0]
     if len(shape) == 1:
         return [rows]
-    columns = list(map(str, part.columns)) or [""] * int(np.prod(shape[1:]))
+    columns = list(field.columns) or [""] * prod(shape[1:])
     return [[", ".join(filter(None, [row, column])) for column in columns] for row in rows]
 
 

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coursekit.errors import CoursekitError
-from coursekit.exercises.parts.choice import Choice
+from coursekit.exercises.parts.part import LETTERS, Part
 from coursekit.exercises.questions.problems import MOST_DRAWS, Problem, Question, faults_of
-from coursekit.exercises.questions.prompts import LETTERS
 from coursekit.exercises.saved.draw import Draw, Redraw, normal_id
 from coursekit.teaching.exams.selection import Section
 from coursekit.teaching.exams.tables import Tails, for_tables, is_readable
@@ -135,8 +134,7 @@ def _posed(question: Question, stream: str, draw: int, tails: Tails | None) -> P
         except Redraw:
             return None
         for part in problem.parts:
-            if isinstance(part, Choice):
-                _shuffle(part, f"{seed}/{part.name}")
+            _shuffle(part, f"{seed}/{part.name}")
         problem = for_tables(problem, tails) if tails else problem
         if sum(part.marks for part in problem.parts) != question.marks:
             raise CoursekitError("it must have the same marks for every student.")
@@ -144,7 +142,7 @@ def _posed(question: Question, stream: str, draw: int, tails: Tails | None) -> P
     return problem
 
 
-def _shuffle(part: Choice, seed: str) -> None:
+def _shuffle(part: Part, seed: str) -> None:
     """Into an order that stays if the key is corrected as to which option is right."""
     part.shuffle(draw := Draw(seed))
     texts = sorted(part.options.values())

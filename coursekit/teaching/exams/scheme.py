@@ -1,6 +1,5 @@
 """What a marker needs to know about each part: its answer, what to accept, and the likely slips."""
 
-import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,12 +7,8 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from coursekit.exercises.parts.choice import Choice
-from coursekit.exercises.parts.part import Number, Part
-from coursekit.exercises.questions.number_text import listed
+from coursekit.exercises.parts.part import Part
 from coursekit.exercises.questions.problems import Problem
-from coursekit.exercises.saved.answers import Array
-from coursekit.teaching.exams.tables import Bracketed, NormalArea, bracket, inputs, tolerance
 
 
 @dataclass(frozen=True)
@@ -43,127 +38,60 @@ def entries(problem: Problem) -> Iterator[Entry]:
     for part in problem.parts:
         right = problem.answers[part.name]
         slips = [
-            Slip(mistake.title, written(part, value), _carried(problem, part, value, letters))
+            Slip(mistake.title, part.text(value), _carried(problem, part, value, letters))
             for mistake, value in part.slips(problem.answers)
             if _can_be_told(part, value, right)
         ]
-        follows = [letters[name] for name in inputs(part)]
-        yield Entry(written(part, right), list(_accepted(problem, part)), follows, slips)
+        follows = [letters[name] for name in part.inputs]
+        yield Entry(part.text(right), _accepted(problem, part), follows, slips)
 
 
-def written(part: Part, value: object) -> str:
-    """A value as a candidate is asked to write it."""
-    if isinstance(part, Choice):
-        return str(value).upper()
-    if not isinstance(part, Number):
-        return str(value)
-    rows = np.atleast_2d(np.asarray(value, dtype=float))
-    return "; ".join(", ".join(_figure(part, each) for each in row.ravel()) for row in rows)
-
-
-def accepted_range(part: Number, right: float, drift: float = 0) -> tuple[str, str]:
-    """The least and the greatest answer that earn the marks, to the precision asked for."""
-    places = _places(part, right)
-    if slack := tolerance(part, right):
-        places = max(places, math.ceil(-math.log10(slack) - 1e-9))
-    slack = max(slack, drift + 0.5 * 10.0**-places) if drift else slack
-    low = math.ceil(round((right - slack) * 10**places, 6)) / 10**places
-    high = math.floor(round((right + slack) * 10**places, 6)) / 10**places
-    return listed(low, places), listed(high, places)
-
-
-def _accepted(problem: Problem, part: Part) -> Iterator[str]:
+def _accepted(problem: Problem, part: Part) -> list[str]:
     right = problem.answers[part.name]
-    if isinstance(part, Choice):
-        yield str(part.answer).removesuffix(".")
-    if isinstance(part, Bracketed):
-        exact = ", ".join(f"{p:.2g}" for p in _values(right))
-        yield f"Or a narrower range, or a single value, that agrees with p = {exact}"
-        return
-    if ranges := _ranges(part, right):
-        yield f"Accept {ranges}{', to allow for the table' * isinstance(part, NormalArea)}"
-        if (wider := _ranges(part, right, _drift(problem, part))) != ranges:
-            yield f"If worked from rounded answers, {wider}"
+    lines = part.accepted(right, _drift(problem, part))
     if part.also is not None:
         also = part.worked(part.also, problem.answers)
-        other = _ranges(part, also) or written(part, also)
-        if other != (ranges or written(part, right)):
-            yield f"Also {other}"
+        other = part.ranges(also) or part.text(also)
+        if other != (part.ranges(right) or part.text(right)):
+            lines.append(f"Also {other}")
+    return lines
 
 
-def _ranges(part: Part, value: object, drift: Array | float = 0) -> str:
-    if not isinstance(part, Number) or not (part.places or part.digits or part.within):
-        return ""
-    ends = (
-        accepted_range(part, x, by) if np.isfinite(x) else [_figure(part, x)]
-        for x, by in zip(*np.broadcast_arrays(_values(value), drift), strict=True)
-    )
-    return "; ".join(" to ".join(each) for each in ends)
-
-
-def _drift(problem: Problem, part: Part) -> Array:
+def _drift(problem: Problem, part: Part) -> list[float]:
     """How far an answer can move when the earlier ones are rounded as the paper asks."""
-    right = _values(problem.answers[part.name])
-    drift = np.zeros_like(right)
-    for earlier in problem.parts:
-        if earlier.name in inputs(part) and isinstance(earlier, Number) and earlier.places:
-            exact = np.asarray(problem.answers[earlier.name], dtype=float)
-            for index, value in np.ndenumerate(exact):
-                nudged = exact.copy()
-                nudged[index] += 0.5 * 10.0 ** -_places(earlier, value)
-                with suppress(ArithmeticError, LookupError, ValueError):
-                    moved = part.worked(part.answer, problem.answers | {earlier.name: nudged[()]})
-                    drift += np.nan_to_num(abs(_values(moved) - right), posinf=0)
-    return drift
-
-
-def _values(value: object) -> Array:
-    return np.ravel(np.asarray(value, dtype=float))
+    right = problem.answers[part.name]
+    if not part.ranges(right):
+        return []
+    exact = np.array(part.entries(right))
+    drift = np.zeros_like(exact)
+    for earlier in (each for each in problem.parts if each.name in part.inputs):
+        for nudged in earlier.roundings(problem.answers[earlier.name]):
+            with suppress(ArithmeticError, LookupError, ValueError):
+                moved = part.worked(part.answer, problem.answers | {earlier.name: nudged})
+                drift += np.nan_to_num(abs(part.entries(moved) - exact), posinf=0)
+    return list(drift)
 
 
 def _carried(problem: Problem, part: Part, slip: object, letters: Mapping[str, str]) -> list[str]:
     """The later answers that change, for a candidate who makes this slip and no other."""
-    if np.shape(np.asarray(slip)) != np.shape(np.asarray(problem.answers[part.name])):
+    is_same_shape = np.shape(np.asarray(slip)) == np.shape(np.asarray(problem.answers[part.name]))
+    if part.impossibility(slip) or not is_same_shape:
         return []
-    own, changed = problem.answers | {part.name: _rounded(part, slip)}, []
+    own, changed = problem.answers | {part.name: part.rounded(slip)}, []
     names = list(letters)
     for later in problem.parts[names.index(part.name) + 1 :]:
         try:
             value = own[later.name] = later.worked(later.answer, own)
         except (ArithmeticError, LookupError, ValueError):
             break
-        if not _is_finite(later, value):
+        if later.impossibility(value) or not later.is_finite(value):
             break
         if _can_be_told(later, value, problem.answers[later.name]):
-            changed.append(f"{letters[later.name]}\N{NO-BREAK SPACE}{written(later, value)}")
+            changed.append(f"{letters[later.name]}\N{NO-BREAK SPACE}{later.text(value)}")
     return changed
 
 
 def _can_be_told(part: Part, value: object, right: object) -> bool:
     """Whether a wrong value would be written, and would look wrong."""
-    differs = not part.agrees(value, right) and written(part, value) != written(part, right)
-    return differs and _is_finite(part, value)
-
-
-def _is_finite(part: Part, value: object) -> bool:
-    return not isinstance(part, Number) or bool(np.isfinite(_values(value)).all())
-
-
-def _rounded(part: Part, value: object) -> object:
-    if not isinstance(part, Number) or isinstance(part, Bracketed):
-        return value
-    round_each = np.vectorize(lambda x: round(x, _places(part, x)), otypes=[float])
-    return round_each(value)[()]
-
-
-def _places(part: Number, value: float) -> int:
-    if part.digits and value and math.isfinite(value):
-        return max(0, part.digits - 1 - math.floor(math.log10(abs(value))))
-    # A slip can make a fraction of a count.
-    return part.places or (0 if float(value).is_integer() else 2)
-
-
-def _figure(part: Number, value: float) -> str:
-    if isinstance(part, Bracketed) and 0 <= value <= 1:
-        return "{:g} < p < {:g}".format(*bracket(value))
-    return listed(value, _places(part, value)).replace("inf", "∞")
+    differs = not part.agrees(value, right) and part.text(value) != part.text(right)
+    return differs and part.is_finite(value)

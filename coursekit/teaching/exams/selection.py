@@ -93,8 +93,8 @@ def select(names: Sequence[str]) -> tuple[list[Section], list[str]]:
             which = f"question{'s' * (len(unfit) > 1)} {listing(unfit)} of {source.name}"
             if picks or not chosen:
                 raise CoursekitError(
-                    f"A paper cannot set {which}: it takes only numbers, labels and choices that "
-                    "need no computer. If that is so, tag the heading cell `calculator`."
+                    f"A paper cannot set {which}: it takes only questions that need no computer. "
+                    'If that is so, give the question `needs="calculator"` in its key.'
                 )
             remarks.append(f"Only calculator questions are set, so this leaves out {which}.")
         questions = dict(enumerate(chosen, start=len(seeds) + 1))

@@ -4,7 +4,6 @@ A normal table gives an area to within the rounding of z. A χ² table gives no 
 the two levels that a p-value lies between, so that is what a paper asks for.
 """
 
-import inspect
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
@@ -14,7 +13,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy.special import chdtri, ndtr, ndtri
 
-from coursekit.exercises.parts.part import Number, Part
+from coursekit.exercises.parts.number import Number
+from coursekit.exercises.parts.part import Part
 from coursekit.exercises.questions.problems import Problem
 
 Tails: TypeAlias = Literal["normal", "χ²", "either"]
@@ -37,24 +37,36 @@ class Bracketed(Number):
 
     is_normal: bool = False
 
+    def figure(self, value: float) -> str:
+        return (
+            "{:g} < p < {:g}".format(*bracket(value)) if 0 <= value <= 1 else super().figure(value)
+        )
+
+    def ranges(self, right: object, drift: Sequence[float] = ()) -> str:
+        return ""
+
+    def accepted(self, right: object, drift: Sequence[float]) -> list[str]:
+        exact = ", ".join(f"{p:.2g}" for p in self.entries(right))
+        return [f"Or a narrower range, or a single value, that agrees with p = {exact}"]
+
+    def rounded(self, value: object) -> object:
+        return value
+
 
 @dataclass(kw_only=True)
 class NormalArea(Number):
     """A probability that is read from the normal table."""
 
+    def accepted(self, right: object, drift: Sequence[float]) -> list[str]:
+        first, *rest = super().accepted(right, drift)
+        return [f"{first}, to allow for the table", *rest]
+
 
 @dataclass(frozen=True)
-class Table:
+class PrintedTable:
     title: str
     note: str
     rows: list[list[str]]  # The first is the header.
-
-
-def tolerance(part: Number, right: float) -> float:
-    """How far from the right value an answer may be."""
-    if part.digits:
-        return 6 * 10.0**-part.digits * abs(right)
-    return part.within or (2 * 10.0**-part.places if part.places else 0)
 
 
 def bracket(p: float) -> tuple[float, float]:
@@ -80,18 +92,16 @@ def is_served(problem: Problem, tails: Tails) -> bool:
     """Whether it is clear what a problem needs z or χ² for, and tables are enough for that."""
     parts = for_tables(problem, tails).parts
     ranges = {part.name for part in parts if isinstance(part, Bracketed)}
-    if any(isinstance(part, Number) and ranges.intersection(inputs(part)) for part in parts):
+    in_boxes = (
+        part for part in parts if part.ranges(problem.answers[part.name]) or part.is_count()
+    )
+    if any(ranges.intersection(part.inputs) for part in in_boxes):
         return False  # No number can be worked out from a range.
     uses = (TESTING.search(part.asks) or INTERVAL.search(part.asks) for part in parts)
     return any(isinstance(part, Bracketed | NormalArea) for part in parts) or any(uses)
 
 
-def inputs(part: Part) -> list[str]:
-    """The names of the earlier parts that a part is worked from."""
-    return list(inspect.signature(part.answer).parameters) if callable(part.answer) else []
-
-
-def tables_for(problems: Sequence[Problem]) -> Iterator[Table]:
+def tables_for(problems: Sequence[Problem]) -> Iterator[PrintedTable]:
     """The tables that these problems need."""
     parts = [part for problem in problems for part in problem.parts]
     tests = list(filter(_needs_chi_squared, problems))
@@ -104,13 +114,13 @@ def tables_for(problems: Sequence[Problem]) -> Iterator[Table]:
 
 
 def _tabled(part: Part, right: object, tails: Tails) -> Part:
-    if not (isinstance(part, Number) and part.places and all(0 <= p <= 1 for p in _each(right))):
+    if not part.could_be_area(right):
         return part
-    settings = {each.name: getattr(part, each.name) for each in fields(Number)}
+    settings = {each.name: getattr(part, each.name) for each in fields(Number) if each.init}
     if P_VALUE.search(part.asks) or P_NAME.fullmatch(part.name):
         sounds_normal = bool(Z_TEST.search(part.asks)) and "χ" not in part.asks
         is_normal = sounds_normal if tails == "either" else tails == "normal"
-        if part.digits or not is_normal:
+        if settings["digits"] or not is_normal:
             return Bracketed(**settings, is_normal=is_normal)
         density = max(np.exp(-(ndtri(p / 2) ** 2) / 2) for p in _each(right)) / np.sqrt(2 * np.pi)
     elif NORMAL.search(part.asks):
@@ -118,8 +128,8 @@ def _tabled(part: Part, right: object, tails: Tails) -> Part:
     else:
         return part
     # Two areas, each at a z rounded to 2 decimals and itself rounded to 4; then their sum rounded.
-    error = 2 * (0.005 * density + 0.00005) + 0.5 * 10.0**-part.places
-    within = max(error, *(tolerance(part, p) for p in _each(right)))
+    error = 2 * (0.005 * density + 0.00005) + 0.5 * 10.0 ** -settings["places"]
+    within = max(error, *(part.tolerance(p) for p in _each(right)))
     return replace(NormalArea(**settings), within=float(within), digits=None)
 
 
@@ -136,8 +146,7 @@ def _most_df(problem: Problem) -> int:
 
 
 def _asks_for_df(part: Part) -> bool:
-    is_count = isinstance(part, Number) and not part.places
-    return is_count and (part.name == "df" or "degrees of freedom" in part.asks)
+    return part.is_count() and (part.name == "df" or "degrees of freedom" in part.asks)
 
 
 def _each(values: object) -> list[float]:
@@ -145,9 +154,9 @@ def _each(values: object) -> list[float]:
 
 
 @cache
-def _normal_points() -> Table:
+def _normal_points() -> PrintedTable:
     levels = [0.2, 0.1, 0.05, 0.02, 0.01, 0.001]
-    return Table(
+    return PrintedTable(
         "Critical values of z",
         "A standard normal variable lies beyond ±z with the probability in the top row.",
         [
@@ -158,12 +167,12 @@ def _normal_points() -> Table:
 
 
 @cache
-def _chi_squared(first: int) -> Table:
+def _chi_squared(first: int) -> PrintedTable:
     rows = (
         [str(df), *(f"{chdtri(df, level):.2f}" for level in LEVELS)]
         for df in range(first, first + ROWS)
     )
-    return Table(
+    return PrintedTable(
         "Critical values of χ²",
         "A χ² variable exceeds each value with the probability in the top row.",
         [["df", *(f"{level:g}" for level in LEVELS)], *rows],
@@ -171,12 +180,12 @@ def _chi_squared(first: int) -> Table:
 
 
 @cache
-def _normal_areas() -> Table:
+def _normal_areas() -> PrintedTable:
     rows = (
         [f"{tenths / 10:.1f}", *(f"{ndtr(tenths / 10 + last / 100):.4f}" for last in range(10))]
         for tenths in range(40)
     )
-    return Table(
+    return PrintedTable(
         "The standard normal distribution, Φ(z) = P(Z ≤ z)",
         "Round z to 2 decimals. Φ(−z) = 1 − Φ(z), and from z = 4 on, Φ(z) is 1.0000.",
         [["z", *(f"0.0{last}" for last in range(10))], *rows],

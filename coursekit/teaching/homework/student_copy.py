@@ -1,7 +1,7 @@
 """The students' copy of a set, made from its solved notebook."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
@@ -12,34 +12,38 @@ from nbformat import NotebookNode, v4
 from coursekit.course.files import read_notebook
 from coursekit.course.kernel import KERNELSPEC
 from coursekit.errors import CoursekitError
-from coursekit.exercises.parts.by_hand import Plot
+from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.questions.data_files import names_read, working_in
-from coursekit.exercises.questions.problems import Question
 from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.questions.solved_notebook import opening_words, sort_cells
 from coursekit.exercises.saved import cells
 from coursekit.exercises.saved.closed_set import QUESTIONS, closed_questions
 from coursekit.exercises.saved.draw import VARIANTS
-from coursekit.exercises.saved.draws_file import (
-    altered,
-    blurred,
-    draws_file,
-    draws_of,
-    draws_path,
-    read_draws,
-)
-from coursekit.exercises.sets import QuestionSet, load_set, shipped_sets
-from coursekit.folders.transaction import transaction
+from coursekit.exercises.saved.draws_file import draws_file, draws_path
+from coursekit.exercises.sets import KEY, QuestionSet, load_set, shipped_sets
+from coursekit.teaching.homework.keeping import draws_of, keep_draws, remarks_on_edits
 
 
 def blank_notebook(questions: QuestionSet) -> NotebookNode:
     """The notebook that students fill in. It has no outputs."""
-    kept = list(_kept(questions, read_notebook(questions.notebook).cells))
+    kept = list(_kept(questions, solved_notebook(questions).cells))
     for position, cell in enumerate(kept):
         cell.id = f"cell-{position}"
     metadata = {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
     notebook: NotebookNode = v4.new_notebook(cells=kept, metadata=metadata)
     notebook.metadata["coursekit"] = {"set": questions.name, "blank": _fingerprint(notebook)}
+    return notebook
+
+
+def solved_notebook(questions: QuestionSet) -> NotebookNode:
+    """Its author's, or else the one that follows from its key."""
+    if questions.has_notebook:
+        return read_notebook(questions.notebook)
+    made = []
+    for place, cell in enumerate(questions.solved_cells):
+        unrun = {"outputs": [], "execution_count": None} if cells.code_of(cell) else {}
+        made.append(nbformat.from_dict({**cell, **unrun, "id": f"cell-{place}"}))
+    notebook: NotebookNode = v4.new_notebook(cells=made, metadata={"kernelspec": KERNELSPEC})
     return notebook
 
 
@@ -52,7 +56,7 @@ def student_files(
     if not is_shipped(questions):
         draws_of(questions.questions)  # Refuses a question that has no fair numbers.
         for part in (part for each in questions.questions for part in each.variant(0).parts):
-            if isinstance(part, Plot):
+            if isinstance(part, ByHand):
                 _ = part.picture  # A fault in a model plot should not wait for the day of grading.
     if closed:
         files[questions.name + QUESTIONS] = closed_questions(questions).encode("utf-8")
@@ -61,17 +65,19 @@ def student_files(
         files = key_files(questions, files)
         _refuse_unread(questions, files, listed=data or {})
     needed = {name: path.read_bytes() for name, path in questions.students_data.items()}
+    for question in questions.questions:
+        needed |= question.files
     return {questions.notebook.name: notebook} | needed | files
 
 
 def key_files(questions: QuestionSet, data: Mapping[str, bytes]) -> dict[str, bytes]:
     """The key and its data, once they have been seen to work in a folder of their own."""
     files = {name: path.read_bytes() for name, path in questions.key_data.items()}
-    files |= {**data, questions.key.name: questions.key.read_bytes()}
+    files |= {**data, questions.name + KEY: questions.code}
     if any(question.relies_on_kept() for question in questions.questions):
         files[draws_path(questions.key).name] = draws_file(draws_of(questions.questions))
     try:
-        _try_key(questions.key.name, files)
+        _try_key(questions.name + KEY, files)
     except CoursekitError as error:
         raise CoursekitError(
             f"The key would not work away from its folder ({error}). Keep each file that it "
@@ -92,10 +98,10 @@ def _refuse_unread(
     questions: QuestionSet, files: Mapping[str, bytes], listed: Collection[str]
 ) -> None:
     """A key that works without a file only mentions it, perhaps as the one to hand in."""
-    read = names_read([questions.key.read_text(encoding="utf-8", errors="replace")])
+    read = names_read([questions.code.decode("utf-8", "replace")])
     for name in sorted(questions.key_data.keys() - {*read, *listed, *questions.students_data}):
         try:
-            _try_key(questions.key.name, {it: files[it] for it in files if it != name})
+            _try_key(questions.name + KEY, {it: files[it] for it in files if it != name})
         except CoursekitError:
             continue
         raise CoursekitError(
@@ -130,21 +136,7 @@ def after_handing_out(questions: QuestionSet, given: Collection[str] = ()) -> li
     if is_shipped(questions):
         return left_out(questions)
     withheld = withheld_files(questions, given)
-    return [*left_out(questions), *withheld, kept, *altered(asked), *blurred(key, asked)]
-
-
-def keep_draws(key: Path, questions: Sequence[Question]) -> str:
-    """Note the draws beside their key. Returns a remark for its author."""
-    path = draws_path(key)
-    before = read_draws(key, path.read_bytes() if path.is_file() else b"")
-    remark = f"{path} records the students' numbers. Keep it beside the key."
-    if (draws := before | draws_of(questions)) == before:
-        return remark
-    try:
-        with transaction(path.parent, {path.name: draws_file(draws)}):
-            return remark
-    except OSError as error:
-        return f"Editing the key may change the numbers: cannot write {path} ({error.strerror})."
+    return [*left_out(questions), *withheld, kept, *remarks_on_edits(key, asked)]
 
 
 def left_out(questions: QuestionSet) -> list[str]:
@@ -157,8 +149,7 @@ def left_out(questions: QuestionSet) -> list[str]:
 
 def is_shipped(questions: QuestionSet) -> bool:
     """Whether every installation has this very key."""
-    key = questions.key.read_bytes()
-    return questions.name in shipped_sets() and key == load_set(questions.name).key.read_bytes()
+    return questions.name in shipped_sets() and questions.code == load_set(questions.name).code
 
 
 def _kept(questions: QuestionSet, solved: list[NotebookNode]) -> Iterator[NotebookNode]:
@@ -172,10 +163,10 @@ def _kept(questions: QuestionSet, solved: list[NotebookNode]) -> Iterator[Notebo
     for role, cell, number in found.kept:
         code = cells.code_of(cell)
         if role == "answer":
-            prompt = questions.questions[number - 1].variant(0).prompt
-            answer = _code(cells.blank_answer(number, prompt), role)
+            question = questions.questions[number - 1]
+            answer = _code(cells.blank_answer(number, question.variant(0).prompt), role)
             answer.metadata.tags.append("raises-exception")  # Run All carries on past its error.
-            answer.metadata["coursekit"] = {"question": number}
+            answer.metadata["coursekit"] = {"question": number, "edition": question.edition.name}
             yield answer
         elif role == "progress":
             yield from (v4.new_markdown_cell("## Your progress"), _code(code, role))

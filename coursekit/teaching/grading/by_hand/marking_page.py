@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 
-from coursekit.exercises.feedback import as_handed_in
 from coursekit.exercises.marking import Marked, Verdict
+from coursekit.exercises.panels import Picture
 from coursekit.exercises.parts.by_hand import ByHand
-from coursekit.exercises.parts.plot import Picture
+from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.saved.answers import Unusable
 from coursekit.teaching.grading.by_hand.identity import Owner, answer_print, owners_of
@@ -88,8 +88,7 @@ class View:
         )
 
     def _question(self, grade: Grade, question: Marked) -> Data:
-        kinds = (slot.form.kind for slot in question.problem.prompt.slots)
-        parts = zip(question.verdicts, kinds, strict=True)
+        parts = zip(question.verdicts, question.problem.prompt.slots, strict=True)
         return {
             "variant": self._variant(question.problem),
             "aside": question.aside,
@@ -97,7 +96,7 @@ class View:
             "answers": [self._answer(grade, question, *part) for part in parts],
         }
 
-    def _answer(self, grade: Grade, question: Marked, verdict: Verdict, kind: str) -> Data:
+    def _answer(self, grade: Grade, question: Marked, verdict: Verdict, slot: Slot) -> Data:
         reading = grade.readings.get((question.number, verdict.part)) or Reading(None, verdict, [])
         unaided = reading.automatic
         answer: Data = {
@@ -108,9 +107,9 @@ class View:
         }
         if (question.number, verdict.part) in grade.elsewhere:
             answer["said"] = "Another of their files answers this, and is the one that counts."
-        if kind and verdict.saved is not None:
+        if slot.by_hand and verdict.saved is not None:
             with suppress(Unusable):
-                work = as_handed_in(verdict.saved, kind)
+                work = slot.work(verdict.saved)
                 is_plot = isinstance(work, Picture)
                 answer |= {"plot": self._plot(work)} if is_plot else {"text": work.text()}
         if reading.decisions:

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from coursekit.exercises.marking import Marked, Status
+from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.parts.plot import picture_in
-from coursekit.exercises.questions.prompts import Slot
 from coursekit.exercises.questions.solved_notebook import sort_cells
 from coursekit.exercises.saved.answers import Json, Unusable
 from coursekit.exercises.saved.cells import ASK, PROGRESS, Cell, answer_number, code_of, markdown_of
@@ -55,18 +55,18 @@ def read_asides(cells: Sequence[Cell], questions: QuestionSet) -> dict[int, Asid
 def with_aside(question: Marked, aside: Aside, cells: Sequence[AnswerCell], unrun: bool) -> Marked:
     """A question with its notes, and with its code if that holds more than the record does."""
     slots = question.problem.prompt.slots
-    by_hand = any(slot.form.kind for slot in slots)
+    by_hand = any(slot.by_hand for slot in slots)
     if not (unrun or by_hand):
         return question
     code = "\n\n".join(cell.code for cell in cells if cell.question == question.number)
     verdicts, shows_code = list(question.verdicts), unrun
     for place, (verdict, slot) in enumerate(zip(question.verdicts, slots, strict=True)):
-        if not slot.form.kind:
+        if not slot.by_hand:
             continue
         shows_code |= verdict.status == "unreadable"
         if verdict.status == "blank":
             begun = _begun(slot, code)
-            picture = aside.picture if slot.form.kind == "plot" else None
+            picture = aside.picture if slot.is_drawn else None
             status: Status = "recorded" if picture or aside.notes else "blank"
             waiting = bool(picture or aside.notes or begun or unrun)
             verdicts[place] = replace(verdict, status=status, saved=picture, waiting=waiting)
@@ -78,7 +78,7 @@ def with_aside(question: Marked, aside: Aside, cells: Sequence[AnswerCell], unru
 def _begun(slot: Slot, code: str) -> bool:
     """Whether a part's blank has been typed over, or its answer may be in a comment."""
     typed_over = code and "".join(slot.blank.split()) not in "".join(code.split())
-    return bool(typed_over or (slot.form.kind == "written" and SENTENCE.search(code)))
+    return bool(typed_over or (not slot.is_drawn and SENTENCE.search(code)))
 
 
 @cache

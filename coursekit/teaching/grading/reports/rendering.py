@@ -5,11 +5,11 @@ from statistics import mean, median
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from coursekit.exercises.feedback import as_handed_in, blocks_html, model_answer, scheme
+from coursekit.exercises.feedback import blocks_html, model_answer, scheme
 from coursekit.exercises.marking import Verdict
 from coursekit.exercises.parts.by_hand import ByHand
+from coursekit.exercises.parts.part import LETTERS
 from coursekit.exercises.questions.problems import Problem
-from coursekit.exercises.questions.prompts import LETTERS
 from coursekit.exercises.saved.answers import Unusable
 from coursekit.teaching.grading.reports.question_text import question_html
 
@@ -26,7 +26,7 @@ def shown_html(problem: Problem) -> str:
 
 @cache
 def working_html(problem: Problem) -> str:
-    return blocks_html(problem.working)
+    return blocks_html(problem.worked_solution)
 
 
 def scheme_html(part: ByHand) -> str:
@@ -40,7 +40,7 @@ def model_html(part: ByHand) -> str:
 def work_html(verdict: Verdict, part: ByHand) -> str:
     """A written answer or a plot, or why it cannot be shown."""
     try:
-        return "" if verdict.saved is None else as_handed_in(verdict.saved, part.kind).html()
+        return "" if verdict.saved is None else part.slot(None).work(verdict.saved).html()
     except Unusable as problem:
         return line_html(str(problem)[:1000])
 

@@ -8,8 +8,7 @@ from functools import cache
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
-from coursekit.exercises.parts.plot import LARGEST_PICTURE
-from coursekit.exercises.parts.written import LONGEST_WRITING
+from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.saved.answers import Json
 from coursekit.exercises.saved.cells import ASK, CHECK, OPEN, with_student
 from coursekit.exercises.saved.closed_set import QUESTIONS, closed_questions
@@ -22,8 +21,6 @@ from coursekit.teaching.grading.rerun.limits import CellRun, Limits, run_cells
 from coursekit.teaching.grading.rerun.sandbox import Sandbox
 from coursekit.teaching.grading.status import Status
 
-# In JSON, a character takes up to 12 bytes, and a picture grows by a third.
-ROOM = {"written": 12 * LONGEST_WRITING, "plot": LARGEST_PICTURE * 4 // 3 + 4}
 PLAIN_ID = re.compile(r"""\bstudent\s*=\s*(["'])[^"'\\]*\1\s*[,)]""")
 
 
@@ -47,7 +44,9 @@ class Rerun:
             **self.sandbox.shared,
         }
         sandbox = replace(self.sandbox, shared=data)
-        limits = replace(self.limits, by_hand=sum(ROOM[kind] for *_, kind in _by_hand(questions)))
+        limits = replace(
+            self.limits, by_hand=sum(slot.most_bytes for *_, slot in _by_hand(questions))
+        )
         runs = run_cells(code, {questions.name + QUESTIONS: prompts}, MIME, sandbox, limits)
         fresh = saved_in(_notebook(code, runs))
         if fresh.set_name != questions.name:
@@ -94,10 +93,10 @@ def runnable(hand_in: HandIn) -> list[str]:
     return code
 
 
-def _by_hand(questions: QuestionSet) -> list[tuple[int, str, str]]:
+def _by_hand(questions: QuestionSet) -> list[tuple[int, str, Slot]]:
     """The question, name and kind of each part that a person marks."""
     slots = ((q.number, slot) for q in questions.questions for slot in q.variant(0).prompt.slots)
-    return [(number, slot.name, slot.form.kind) for number, slot in slots if slot.form.kind]
+    return [(number, slot.name, slot) for number, slot in slots if slot.by_hand]
 
 
 def _answer(saved: Saved, number: int, part: str) -> Json:
@@ -118,8 +117,8 @@ def _with_saved_writing(fresh: Saved, hand_in: HandIn) -> tuple[Saved, list[int]
 def _redrawn(fresh: Saved, hand_in: HandIn) -> dict[tuple[int, str], Json]:
     """A plot is known by its saved picture if that is up to date, and otherwise by the code."""
     saved, known = hand_in.saved, dict[tuple[int, str], Json]()
-    for number, part, kind in _by_hand(hand_in.questions):
-        if kind == "plot" and _answer(fresh, number, part):
+    for number, part, slot in _by_hand(hand_in.questions):
+        if slot.is_drawn and _answer(fresh, number, part):
             picture = None if number in saved.edited_since else _answer(saved, number, part)
             known[number, part] = picture or hand_in.code
     return known

@@ -9,7 +9,6 @@ from coursekit.errors import CoursekitError
 from coursekit.exercises.feedback import scheme
 from coursekit.exercises.marking import Marked, Verdict
 from coursekit.exercises.parts.by_hand import ByHand
-from coursekit.exercises.parts.written import writing_in
 from coursekit.exercises.saved.draw import normal_id
 from coursekit.exercises.sets import QuestionSet, load_set
 from coursekit.teaching.grading.batch import grade_all
@@ -113,7 +112,8 @@ def _handed_in(part: ByHand, verdict: Verdict) -> str:
         return "No answer was recorded."
     if verdict.status == "unreadable":
         return verdict.message
-    return writing_in(verdict.saved) if part.kind == "written" else "The plot is in the notebook."
+    slot = part.slot(None)
+    return "The plot is in the notebook." if slot.is_drawn else slot.work(verdict.saved).text()
 
 
 def main(root: Path) -> None:

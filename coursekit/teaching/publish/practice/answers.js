@@ -9,8 +9,8 @@ class Unreadable extends Error {
   }
 }
 
-const choicesOf = (part) => (part.options.length ? part.options : part.among);
-const isNumber = (part) => !choicesOf(part).length;
+const LONGEST_WRITING = 20000;
+const isNumber = (part) => part.control === "boxes";
 
 function listing(items) {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
@@ -59,9 +59,14 @@ function decimalIn(text) {
 
 // A part's answer: as `entries` to mark, and as it is `saved` in a record. Null if it is blank.
 function answerIn(part, typed = [], commas = false) {
-  if (!isNumber(part)) {
-    const at = choicesOf(part).indexOf(typed[0]);
-    return at < 0 ? null : { entries: [at], saved: part.options.length ? LETTERS[at] : typed[0] };
+  if (part.control === "lines") {
+    const text = typed[0]?.trim().replace(/\p{Surrogate}/gu, "?");
+    return text ? { entries: [], saved: { text } } : null;
+  }
+  if (part.control === "options") {
+    const entries = part.options.flatMap((option, at) => (typed.includes(option) ? [at] : []));
+    const names = entries.map((at) => (part.lettered ? LETTERS[at] : part.options[at]));
+    return entries.length ? { entries, saved: part.several ? names : names[0] } : null;
   }
   const boxes = captions(part).map((_, at) => typed[at]?.trim() ?? "");
   if (!boxes.some(Boolean)) return null;

@@ -13,18 +13,19 @@ function questionOf(cell) {
 
 // What a record says of the question that its student saw.
 function askedIn({ asked, parts }) {
-  const options = parts.filter((part) => part.options.length).map((part) => [part.name, part.options]);
-  return { ...asked, options: Object.fromEntries(options) };
+  const options = parts.filter((part) => part.lettered).map((part) => [part.name, part.options]);
+  const precision = parts.filter((part) => part.precision).map((part) => [part.name, part.precision]);
+  return { ...asked, options: Object.fromEntries(options), precision: Object.fromEntries(precision) };
 }
 
-// Whether the figures are the same, as in exercises/seen.py. New wording may move, add or drop some.
+// Whether the figures are the same, as in exercises/saved/as_shown.py. New wording may move, add or drop some.
 function sameFigures(before, now) {
   if (before.wording === now.wording) return before.figures === now.figures;
   const [few, many] = [before, now].map((each) => each.figures.split(" ").filter(Boolean)).sort((x, y) => x.length - y.length);
   return few.every((figure) => many.includes(figure) && many.splice(many.indexOf(figure), 1));
 }
 
-// Writes answers, each {number, asked, saved, time}, into a notebook: `set.notebook`, or a student's
+// Writes answers, each {number, asked, edition, saved, time}, into a notebook: `set.notebook`, or a student's
 // own. Returns the questions that it `left` alone, because the student has worked on them there;
 // and those where another device's answers differed, and were `kept` as newer or `replaced`.
 function addAnswers(notebook, set, id, answers) {
@@ -48,7 +49,7 @@ function addAnswers(notebook, set, id, answers) {
   }
 
   const [left, kept, replaced] = [[], [], []];
-  for (const { number, asked: { numbers, ...seen }, saved, time } of answers) {
+  for (const { number, asked: { numbers, ...seen }, edition, saved, time } of answers) {
     const own = cells.filter((cell) => questionOf(cell) === number);
     if (own.some(hasWork)) {
       left.push(number);
@@ -71,7 +72,9 @@ function addAnswers(notebook, set, id, answers) {
       const source = answerCode(number, all);
       asIfRun(cell, source, { ...whose, question: number, numbers, answers: all, seen }, when, "Recorded on the practice page.");
       const practice = { code: digest(source), numbers, answers: all, time: when };
-      cell.metadata = { ...cell.metadata, coursekit: { question: number, practice } };
+      // An answer from the other device may be to another edition. Then neither is vouched for.
+      const isMixed = Object.keys(all).some((name) => all[name] !== saved[name]) && cell.metadata?.coursekit?.edition !== edition;
+      cell.metadata = { ...cell.metadata, coursekit: { question: number, edition: isMixed ? "" : edition, practice } };
     }
   }
   return { left, kept, replaced };
@@ -84,7 +87,7 @@ function asIfRun(cell, source, record, time, words) {
 }
 
 function answerCode(number, answers) {
-  const python = (value) => (Array.isArray(value) ? `[${value.map(python).join(", ")}]` : value === null ? "..." : JSON.stringify(value));
+  const python = (value) => (Array.isArray(value) ? `[${value.map(python).join(", ")}]` : value === null ? "..." : JSON.stringify(value.text ?? value));
   const names = Object.keys(answers);
   const lines = names.map((name) => `${name} = ${python(answers[name])}`);
   return `${lines.join("\n")}\n\nq${number}.check(${names.map((name) => `${name}=${name}`).join(", ")})`;

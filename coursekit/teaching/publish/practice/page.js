@@ -43,25 +43,26 @@ function startPage(set) {
   }
 
   function showProgress() {
-    const all = questions.map((question) => question.standing);
+    const all = questions.map((question) => question.summary);
     for (const tally of document.querySelectorAll("[data-tally]")) {
       const own = all.find(({ number }) => number === Number(tally.dataset.tally));
-      tally.textContent = !own?.answered ? "" : own.score !== null ? `${own.score}/${own.outOf}` : own.answered === own.parts ? "answered" : "begun";
+      tally.textContent = !own?.answered ? "" : own.score !== null && own.outOf ? `${own.score}/${own.outOf}` : own.answered === own.parts ? "answered" : "begun";
     }
     const those = (test, words) => { const found = all.filter(test); return found.length ? words(named(found.map((each) => each.number))) : ""; };
     byId("progress").textContent = [
       `You have answered ${totalOf(all, "answered")} of the ${counted(totalOf(all, "parts"), "part")} on this page.`,
-      set.closed ? "" : `Your checked answers earn ${totalOf(all, "score")} of ${counted(totalOf(all, "outOf"), "mark")}.`,
+      set.closed ? "" : `Your checked answers earn ${totalOf(all, "score")} of the ${counted(totalOf(all, "outOf"), "mark")} that this page can give.`,
+      totalOf(all, "outOf") < set.outOf ? `The whole set is out of ${set.outOf}.` : "",
       those((each) => !set.closed && each.answered && each.score === null, (which) => `You have not checked ${which} since you last typed there.`),
     ].join(" ");
     byId("amiss").textContent = [
       those((each) => each.unreadable, (which) => `An answer in ${which} is unfinished or cannot be read, and would be handed in blank.`),
-      those((each) => each.stale, (which) => `The numbers in ${which} have changed since you answered.`),
+      those((each) => each.stale, (which) => `Work out ${which} again: there has been a change since you answered.`),
     ].join(" ").trim();
   }
 
   function download(notebook) {
-    const answers = questions.map((question) => question.standing).filter((each) => each.answered);
+    const answers = questions.map((question) => question.summary).filter((each) => each.answered);
     const { left, kept, replaced } = addAnswers(notebook, set, student, answers);
     const name = `${set.name}-${student.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}.ipynb`;
     const file = new Blob([`${JSON.stringify(notebook, null, 1)}\n`], { type: "application/octet-stream" });

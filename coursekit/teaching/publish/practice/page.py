@@ -15,14 +15,13 @@ from py_mini_racer import MiniRacer
 
 from coursekit.course.public import is_public_set
 from coursekit.errors import CoursekitError, listing
-from coursekit.exercises import mistakes
-from coursekit.exercises.marking import SEVERAL_SLIPS
+from coursekit.exercises import marking, mistakes
 from coursekit.exercises.questions.calculator import (
-    Need,
     needs,
     without_asides,
     without_instructions,
 )
+from coursekit.exercises.questions.problems import Need
 from coursekit.exercises.questions.solved_notebook import sort_cells
 from coursekit.exercises.saved.cells import ASK, OPEN, Cell, code_of, markdown_of
 from coursekit.exercises.saved.closed_set import QUESTIONS, read_closed
@@ -43,7 +42,10 @@ HERE = Path(__file__).parent
 LOGIC = ["packing", "draw", "distributions", "formulas", "answers", "marking", "handin"]
 SCRIPTS = [*LOGIC, "question", "page"]
 ADVICE = {
-    "several": SEVERAL_SLIPS,
+    "several": marking.SEVERAL_SLIPS,
+    "followed": marking.FOLLOWED,
+    "notFollowed": marking.NOT_FOLLOWED,
+    "impossible": marking.IMPOSSIBLE,
     "sign": mistakes.WRONG_SIGN.advice,
     "order": mistakes.WRONG_ORDER.advice,
     "percentage": mistakes.PERCENTAGE.advice,
@@ -58,6 +60,7 @@ class Offered(NamedTuple):
     title: str
     need: Need
     variants: list[Data]
+    marks: int = 0
 
 
 def practice_page(course: Path, stem: str, files: Files) -> tuple[Files, list[str]]:
@@ -114,6 +117,7 @@ def set_data(name: str, offered: list[Offered], closed: bool) -> Data:
         if question.variants
     ]
     about = {"name": name, "closed": closed, "variants": VARIANTS}
+    about["outOf"] = sum(question.marks for question in offered)
     return about | {"advice": ADVICE, "questions": questions}
 
 
@@ -147,7 +151,8 @@ def _open(questions: QuestionSet) -> list[Offered]:
     offered = []
     for question, need in zip(questions.questions, needs(questions).values(), strict=True):
         variants = [] if need == "notebook" else map(question.variant, range(VARIANTS))
-        offered.append(Offered(question.seed, question.title, need, [*map(open_variant, variants)]))
+        listed = list(map(open_variant, variants))
+        offered.append(Offered(question.seed, question.title, need, listed, question.marks))
     return offered
 
 
@@ -156,7 +161,8 @@ def _closed(content: bytes) -> list[Offered]:
     offered = []
     for seed, need, prompts in read_closed(content):
         variants = [] if need == "notebook" else list(map(closed_variant, prompts))
-        offered.append(Offered(seed, prompts[0].title, need, variants))
+        marks = sum(slot.marks for slot in prompts[0].slots)
+        offered.append(Offered(seed, prompts[0].title, need, variants, marks))
     return offered
 
 

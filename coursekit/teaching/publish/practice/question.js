@@ -14,6 +14,7 @@ const button = (words, onclick, className = "") => element("button", { type: "bu
 const prose = (text) => text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const totalOf = (items, field) => items.reduce((sum, item) => sum + item[field], 0);
+const marksHere = (parts) => totalOf(parts.filter((part) => part.control !== "lines"), "marks");
 
 function block(content) {
   if (typeof content === "string") {
@@ -23,6 +24,14 @@ function block(content) {
     element(cell && !(row && column) ? "th" : "td", {}, cell.replace(/^-(?=[\d.]+$)/, "−")))));
   const table = element("table", {}, element("thead", {}, head), element("tbody", {}, rows));
   return element("div", { className: "scroller", tabIndex: 0 }, table);
+}
+
+// What a student compares their writing with.
+function guide({ model, scheme, marks }) {
+  return element("div", { className: "callout notice guide" },
+    element("p", {}, element("strong", {}, "A model answer."), " Compare yours with it, point by point."), model.map(block),
+    element("p", {}, element("strong", {}, `Mark scheme, out of ${marks}`)),
+    scheme.map(([point, worth]) => element("p", {}, `[${worth}] `, prose(point))));
 }
 
 // A phone's keypad may have no minus, and has no e.
@@ -45,6 +54,7 @@ class Question {
     Object.assign(this, { set, number, variants, shelf, changed });
     this.place = document.querySelector(`#q${number} .work`);
     this.key = `coursekit.practice/${seed}/${idKey(student)}`;
+    this.edition = set.notebook.cells.find((cell) => questionOf(cell) === number).metadata.coursekit?.edition;
     this.ownVariant = variantOf(student, seed, set.variants);
     this.ownProblem = unpacked(variants, this.ownVariant);
     this.load();
@@ -67,26 +77,30 @@ class Question {
   // The set may have been edited and published again since the work was saved.
   resumed(problem, work) {
     const asked = askedIn(problem);
-    if (!work) return { typed: {}, asked, hints: 0 };
+    if (!work) return { typed: {}, asked, edition: this.edition, hints: 0 };
     for (const [name, options] of Object.entries(asked.options)) {
-      const [chosen, before] = [work.typed[name]?.[0], work.asked.options[name]];
-      if (chosen && !options.includes(chosen) && before?.length === options.length) work.typed[name] = [options[before.indexOf(chosen)]];
+      const before = work.asked.options[name];
+      const reworded = (chosen) => (options.includes(chosen) || before?.length !== options.length ? chosen : options[before.indexOf(chosen)]);
+      if (work.typed[name]) work.typed[name] = work.typed[name].map(reworded);
     }
-    const stale = Object.keys(work.typed).length > 0 && !sameFigures(work.asked, asked);
-    return { ...work, stale, checked: work.checked && !stale, asked: stale ? { ...work.asked, options: asked.options } : asked };
+    const isCorrected = Boolean(work.edition) && work.edition !== this.edition;
+    const stale = Object.keys(work.typed).length > 0 && (isCorrected || !sameFigures(work.asked, asked));
+    // The hand-in must say what the student saw when they answered, not what is here now.
+    const numbers = stale ? work.asked.numbers : asked.numbers;
+    return { ...work, stale, checked: work.checked && !stale, asked: { ...work.asked, numbers, options: asked.options } };
   }
 
   get work() { return this.fresh ?? this.own; }
   get problem() { return this.fresh ? this.freshProblem : this.ownProblem; }
 
   // What counts towards a hand-in. `score` is null until the answers have been checked.
-  get standing() {
+  get summary() {
     const { parts } = this.ownProblem;
     const { entries, saved, faults } = answersIn(parts, this.own.typed, COMMAS);
     const score = this.own.checked && !this.set.closed ? totalOf(mark(parts, entries, this.set.advice), "score") : null;
     const answered = Object.values(saved).filter((answer) => answer !== null).length;
-    const { asked, time, stale } = this.own;
-    return { number: this.number, asked, time, stale, saved, answered, score, unreadable: Object.keys(faults).length > 0, parts: parts.length, outOf: totalOf(parts, "marks") };
+    const { asked, edition, time, stale } = this.own;
+    return { number: this.number, asked, edition, time, stale, saved, answered, score, unreadable: Object.keys(faults).length > 0, parts: parts.length, outOf: marksHere(parts) };
   }
 
   save() {
@@ -101,7 +115,7 @@ class Question {
     this.help = element("div", { ariaLive: "polite" });
     this.helpButton = button("", () => this.giveHelp());
     this.warning = element("p", { className: "callout mistake", hidden: !work.stale },
-      "This question's numbers have changed since you typed these answers. Work them out again.");
+      "This question has changed since you typed these answers. Work them out again.");
     const actions = element("div", { className: "actions" },
       element("button", { className: "primary" }, this.set.closed ? "Record" : "Check"),
       !this.set.closed && [this.helpButton, button("Fresh numbers", () => this.refresh())]);
@@ -118,28 +132,33 @@ class Question {
   field(part) {
     const typed = this.work.typed[part.name] ?? [];
     const oninput = () => {
-      const inputs = field.querySelectorAll("input:not([type=radio]), textarea, :checked");
+      const inputs = field.querySelectorAll(".box input, textarea, :checked");
       this.work.typed[part.name] = [...inputs].map((input) => input.value);
       this.update({ checked: false, time: Date.now() / 1000 });
     };
-    const options = () => choicesOf(part).map((value, at) => element("label", {},
-      element("input", { type: "radio", name: part.name, value, checked: value === typed[0], oninput }),
-      element("span", {}, part.options.length > 0 && `(${LETTERS[at]}) `, prose(value))));
+    const options = () => part.options.map((value, at) => element("label", {},
+      element("input", { type: part.several ? "checkbox" : "radio", name: part.name, value, checked: typed.includes(value), oninput }),
+      element("span", {}, part.lettered && `(${LETTERS[at]}) `, prose(value))));
     const boxes = () => captions(part).map((caption, at) =>
       numberBox(caption, `${part.asks} ${caption}`.trim(), typed[at], oninput, !part.precision.includes("significant")));
     const lines = () => element("label", {}, "Put a space between numbers, and each row of a table on a new line.",
       element("textarea", { value: typed[0] ?? "", maxLength: 2000, oninput }));
-    const [className, inputs] = !isNumber(part) ? [part.options.length ? "options" : "labels", options] : [part.shape ? "boxes" : "lines", part.shape ? boxes : lines];
+    const writing = () => element("textarea", { value: typed[0] ?? "", maxLength: LONGEST_WRITING, rows: 5, dir: "auto", ariaLabel: part.asks, oninput });
+    const [className, inputs] = {
+      options: [part.lettered ? "options" : "labels", options],
+      boxes: part.shape ? ["boxes", boxes] : ["lines", lines],
+      lines: ["lines writing", writing],
+    }[part.control];
     const entry = element("div", { className }, inputs());
     if (part.shape?.length > 1) entry.style.setProperty("--columns", part.shape.at(-1));
-    const worth = element("small", {}, [part.precision, counted(part.marks, "mark")].filter(Boolean).join(", "));
+    const worth = element("small", {}, [part.precision, part.several && "tick all that apply", counted(part.marks, "mark")].filter(Boolean).join(", "));
     const verdict = element("p", { className: "verdict", ariaLive: "polite" });
     const field = element("fieldset", { name: `part-${part.name}` }, element("legend", {}, prose(part.asks), " ", worth), entry, verdict);
     return field;
   }
 
   update(changes) {
-    Object.assign(this.work, changes, { asked: askedIn(this.problem), stale: false });
+    Object.assign(this.work, changes, { asked: askedIn(this.problem), edition: this.edition, stale: false });
     this.warning.hidden = true;
     this.save();
     this.showVerdicts();
@@ -156,7 +175,7 @@ class Question {
     const { entries, saved, faults } = answersIn(parts, this.work.typed, COMMAS);
     const receipt = ({ name }) => (saved[name] === null
       ? { status: "blank", message: "Not answered yet." }
-      : { status: "recorded", message: `Recorded: ${[saved[name]].flat(2).join("; ")}` });
+      : { status: "recorded", message: saved[name].text ? "Recorded, for a person to mark." : `Recorded: ${[saved[name]].flat(2).join("; ")}` });
     const verdicts = !this.work.checked ? [] : this.set.closed ? parts.map(receipt) : mark(parts, entries, this.set.advice);
     this.fields.forEach((field, at) => {
       const fault = this.work.checked && faults[parts[at].name];
@@ -170,12 +189,16 @@ class Question {
       }));
       field.dataset.status = status ?? "";
       field.lastChild.replaceChildren(...(status ? [element("strong", {}, SIGNS[status]), " ", ...prose(message), ...readings] : []));
+      field.querySelector(".guide")?.remove();
+      if (status === "recorded" && parts[at].model) field.lastChild.before(guide(parts[at]));
     });
-    const outOf = totalOf(parts, "marks");
+    const outOf = marksHere(parts);
+    const byHand = totalOf(parts, "marks") - outOf;
     const marked = this.work.checked && !this.set.closed;
-    this.solved = marked && totalOf(verdicts, "score") === outOf;
+    this.solved = marked && totalOf(verdicts, "score") === outOf && verdicts.every(({ status }) => status !== "blank");
     const atLeast = verdicts.some(({ status }) => status === "unsure") ? "At least " : "";
-    this.outcome.textContent = marked ? `${atLeast}${totalOf(verdicts, "score")} of ${counted(outOf, "mark")}.` : "";
+    const earned = outOf ? `${atLeast}${totalOf(verdicts, "score")} of ${counted(outOf, "mark")}.` : "";
+    this.outcome.textContent = marked ? `${earned} ${byHand ? `A person gives ${counted(byHand, "mark")} for the writing.` : ""}`.trim() : "";
   }
 
   // As in the notebook, the working comes after the last hint, or with full marks.
