@@ -63,8 +63,8 @@ def hosted(session: nox.Session, host: str) -> None:
         external=True,
     )
     # Then the library's own tests run inside it, for the tables that no lesson has.
-    for_tests = "hypothesis openpyxl pyreadstat pytest python-calamine scikit-learn statsmodels"
-    session.install(its_own, *for_tests.split())
+    readers = ["chardet>=7.8", "openpyxl", "pyreadstat", "python-calamine"]
+    session.install(its_own, *readers, "hypothesis", "pytest", "scikit-learn", "statsmodels")
     folders = [f"tests/{name}" for name in ("data", "models", "analysis", "display", "oracles")]
     session.run("pytest", "--noconftest", "-p", "tests.data.conftest", *folders, *session.posargs)
 

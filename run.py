@@ -66,6 +66,11 @@ def step(command: list[str], advice: str) -> None:
     # Without a network pip also says that nothing matches, so look for this first.
     if re.search("connection broken|ConnectionError|Could not fetch URL|timed out", said):
         advice = "Check the network, and run this again."
+    elif re.search("enable-long-paths|WinError 206", said):
+        advice = (
+            f"The path of {ROOT} is too long for Windows. Delete {VENV}, move the folder "
+            "somewhere short, such as C:\\coursekit, and run this again."
+        )
     elif "No space left" not in said and re.search(
         "No matching distribution|ResolutionImpossible|Failed to build|metadata-generation", said
     ):
@@ -98,7 +103,7 @@ def main(arguments: list[str]) -> None:
     name, *options = arguments
     install(EXTRAS.get(name, ""))
     if name not in TOOLS:
-        hand_over([PYTHON, "-P", "-m", "coursekit", *arguments])
+        hand_over([PYTHON, "-P", "-m", "coursekit_command", *arguments])
     os.chdir(ROOT)
     *earlier, last = TOOLS[name]
     for tool in earlier:

@@ -14,7 +14,7 @@ import pytest
 from coursekit.cli import main
 from tests.grading.classroom import Classroom
 from tests.jupyterlab import COURSEKIT, PATIENCE, jupyter_folders, wait_until
-from tests.publish.courses import code, contents_of, text, write_lesson
+from tests.publish.courses import code, contents_of, publish, text, write_lesson
 
 COMMANDS = {
     "lab": ["lab", "--no-start"],
@@ -89,3 +89,31 @@ def test_ctrl_c_stops_the_kernel_and_changes_nothing(tmp_path, command):
     assert not psutil.pid_exists(int(started.read_bytes()))
     started.unlink()
     assert contents_of(tmp_path) == before
+
+
+# Each presses Ctrl+C itself, at a moment that no timer could hit.
+MOMENTS = {
+    "importing": """
+sys.addaudithook(lambda event, what: event == "import" and what[0] == "pandas" and press())""",
+    "starting a kernel": """
+sys.addaudithook(
+    lambda event, what: event == "subprocess.Popen" and "ipykernel" in str(what[1]) and press()
+)""",
+}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends a Unix signal.")
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_ctrl_c_is_one_line_at_an_awkward_moment(tmp_path, moment):
+    write_lesson(tmp_path, "01-a", text("# A"), code(ENDLESS))
+    script = f"""
+import os, signal, sys, time
+def press():
+    os.kill(os.getpid(), signal.SIGINT)
+    time.sleep(0.3)
+{MOMENTS[moment]}
+from coursekit_command import main
+main()"""
+    done = publish(tmp_path, "--out", "site", command=[sys.executable, "-c", script])
+    assert (done.returncode, "Traceback" in done.stdout) == (130, False), done.stdout
+    assert done.stdout.splitlines()[-1].startswith("coursekit: Stopped.")

@@ -1,6 +1,7 @@
 """The `lab` and `refresh` commands."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError
+from coursekit.folders import locking_folders
 
 HOME = "~/coursekit-work"
 CONTENTS = "notebooks/00-contents.ipynb"
@@ -37,7 +39,8 @@ def lab(
     """Open your own copy of the course in JupyterLab. Your work is never overwritten."""
     already_open = os.environ.get(OPEN_FOLDER)
     folder = Path(folder or already_open or HOME).expanduser().resolve()
-    first_page = _prepare(folder, site, fresh)
+    with locking_folders():  # but not for as long as JupyterLab runs
+        first_page = _prepare(folder, site, fresh)
     if str(folder) == already_open:
         typer.echo("JupyterLab has this folder open. Look in its file browser, on the left.")
     elif start:
@@ -60,15 +63,16 @@ def _prepare(folder: Path, site: str | None, fresh: str | None) -> Path | None:
     if folder == course or any(folder.is_relative_to(course / name) for name in FOLDERS):
         raise CoursekitError(f"{folder} holds the course's sources. Name a folder of your own.")
     is_shipped = site is None and not has_lecturers_course(folder)
-    if is_shipped:
-        work, news = WorkingCopies(shipped_files(course), folder), list[str]()
-    else:
-        work, news = lecturers_copies(folder, site)
-    news += work.update()
-    clean = [] if fresh is None else work.fresh(fresh)
-    if is_shipped:  # A script in a trusted notebook's outputs runs as soon as it is opened.
-        work.trust()
-    work.save()
+    with ExitStack() as until_saved:
+        if is_shipped:
+            work, news = WorkingCopies(shipped_files(course), folder), list[str]()
+        else:
+            work, news = until_saved.enter_context(lecturers_copies(folder, site))
+        news += work.update()
+        clean = [] if fresh is None else work.fresh(fresh)
+        if is_shipped:  # A script in a trusted notebook's outputs runs as soon as it is opened.
+            work.trust()
+        work.save()
     news += [f"Your work is kept in {folder}", *(f"A clean copy is {name}" for name in clean)]
     typer.echo("\n".join(news))
     pages = (folder / name for name in (*clean, *work.corrected, CONTENTS))

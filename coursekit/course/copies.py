@@ -29,7 +29,7 @@ SPARE = re.compile(r"-(fresh|corrected|earlier)-\d+(?=\.ipynb$)")  # in a copy b
 
 
 class WorkingCopies:
-    """`withdraw`, `update` and `fresh` choose what to change, and `save` writes it together."""
+    """`rename`, `withdraw`, `update` and `fresh` choose changes, and `save` writes them all."""
 
     def __init__(self, originals: Files, path: Path, newer: str = "new release's") -> None:
         self.folder = Folder(path, RECORD, advice=ADVICE)
@@ -43,11 +43,12 @@ class WorkingCopies:
         return self.folder.written.get(SHARED, {})
 
     def rename(self, names: Mapping[str, str]) -> list[str]:
-        """Give notebooks their new numbers at once, work and all. Returns news for the student."""
+        """Give notebooks their new numbers, work and all. Returns news for the student."""
         moves = {}
         for name in self.as_copied:
             original, spare = SPARE.sub("", name), SPARE.search(name)
-            if (new := names.get(original, original)) != original:
+            new = names.get(original, original)
+            if new != original:
                 moves[name] = f"{new.removesuffix('.ipynb')}{spare[0]}.ipynb" if spare else new
         for name in [new for new in moves.values() if self.folder.has(new) and new not in moves]:
             moves[name] = self._spare_name(name, "earlier")
@@ -157,7 +158,7 @@ class WorkingCopies:
             [name for name in names if name not in taken] or names,
             key=lambda name: (
                 not self._is_untouched(name),
-                (self.folder.path / name).lstat().st_mtime,
+                self.folder.place_of(name).lstat().st_mtime,
             ),
         )
 
@@ -170,7 +171,7 @@ class WorkingCopies:
 
     def _notebook(self, name: str) -> NotebookNode | None:
         try:
-            return read_notebook(self.folder.path / name) if name.endswith(".ipynb") else None
+            return read_notebook(self.folder.place_of(name)) if name.endswith(".ipynb") else None
         except CoursekitError:
             return None
 

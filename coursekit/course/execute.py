@@ -7,17 +7,19 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from coursekit.course.kernel import ENCRYPTION, KERNELSPEC, OwnPython
+from coursekit.course.kernel import ENCRYPTION, KERNEL_FOLDERS, KERNELSPEC
 from coursekit.errors import CoursekitError
 
 CELL_SECONDS = 600
 # Whether a progress bar appears depends on the machine's speed, and outputs must not.
 NO_PROGRESS_BARS = {"TQDM_DISABLE": "1"}
+INLINE_FIGURES = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 
 
 def execute(
@@ -37,7 +39,7 @@ def execute(
         run,
         km=AsyncKernelManager(
             kernel_name=KERNELSPEC["name"],
-            kernel_spec_manager=OwnPython(),
+            kernel_spec_manager=KernelSpecManager(kernel_dirs=KERNEL_FOLDERS),
             transport_encryption=ENCRYPTION,
         ),
         timeout=cell_seconds,
@@ -50,7 +52,7 @@ def execute(
         on_cell_execute=lambda cell, cell_index: started.append(cell_index),
     )
     running = client.async_execute(
-        cwd=str(path.parent), env=os.environ | NO_PROGRESS_BARS, cleanup_kc=True
+        cwd=str(path.parent), env=os.environ | NO_PROGRESS_BARS | INLINE_FIGURES, cleanup_kc=True
     )
     try:
         # In the main thread, nbclient would take over Ctrl+C and report it as a dead kernel.

@@ -1,8 +1,8 @@
 """A working folder that follows a lecturer's site. It keeps the last whole course that it saw."""
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from coursekit.course import sites
@@ -29,8 +29,12 @@ def has_lecturers_course(folder: Path) -> bool:
     return (folder / KEPT).is_dir()
 
 
-def lecturers_copies(folder: Path, named: str | None) -> tuple[WorkingCopies, list[str]]:
-    """The copies to make from the site that is `named`, or else remembered; and the news."""
+@contextmanager
+def lecturers_copies(folder: Path, named: str | None) -> Iterator[tuple[WorkingCopies, list[str]]]:
+    """The copies to make from the site that is `named`, or else remembered; and the news.
+
+    Save them inside the block. If that fails, the folder forgets that it saw this course.
+    """
     if (folder / "course.toml").exists():
         raise CoursekitError(f"{folder} holds a course's sources. Name another folder.")
     kept = Folder(folder / KEPT, "record.json", advice=ADVICE)
@@ -60,10 +64,10 @@ def lecturers_copies(folder: Path, named: str | None) -> tuple[WorkingCopies, li
     files = contents | {CATALOGUE: catalogue.saved(), SOURCE: state}
     for name in filter(kept.has, files):
         kept.claim(name, kept.read(name))  # Nothing here is the student's.
-    with kept.writing({SHARED: files}):
-        news += work.rename({names[own]: name for own, name in now.items() if own in names})
+    news += work.rename({names[own]: name for own, name in now.items() if own in names})
     news += work.withdraw(but={*now.values(), *(names.get(own, "") for own in catalogue.to_come)})
-    return work, news
+    with kept.writing({SHARED: files}):
+        yield work, news
 
 
 def _remembered(kept: Folder) -> tuple[str, dict[str, str], Catalogue | None]:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from jupyterlab.labapp import LabApp
 
-from coursekit.course.kernel import ENCRYPTION, OwnPython
+from coursekit.course.kernel import ENCRYPTION, KERNEL_FOLDERS
 from coursekit.course.stills import StillPictures
 
 OFFLINE = {
@@ -33,8 +33,7 @@ def serve(folder: Path, first_page: Path | None, port: int, browser: bool) -> No
         "ServerApp.ip": "localhost",
         "ServerApp.port": port,
         "ServerApp.allow_root": True,  # the only user that many containers have
-        "ServerApp.kernel_spec_manager_class": _dotted(OwnPython),
-        "ServerApp.contents_manager_class": _dotted(StillPictures),
+        "ServerApp.contents_manager_class": f"{StillPictures.__module__}.{StillPictures.__name__}",
         "MappingKernelManager.transport_encryption": ENCRYPTION,
         "Application.log_level": "WARN",
     }
@@ -44,11 +43,8 @@ def serve(folder: Path, first_page: Path | None, port: int, browser: bool) -> No
         settings["ServerApp.terminado_settings"] = {"shell_command": [os.getenv("SHELL") or "sh"]}
     signal.signal(signal.SIGINT, signal.default_int_handler)  # Jupyter stops its own kernels.
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
+    server.kernel_spec_manager.kernel_dirs = KERNEL_FOLDERS
     identity = server.identity_provider
     if not identity.auth_enabled:  # switched off in the user's own Jupyter settings
         identity.token, identity.token_generated = secrets.token_hex(24), True
     server.start()
-
-
-def _dotted(kind: type) -> str:
-    return f"{kind.__module__}.{kind.__name__}"

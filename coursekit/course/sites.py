@@ -3,6 +3,7 @@
 A reader is asked for one listed file at a time, and never returns much more than its listed size.
 """
 
+import ssl
 import stat
 import time
 import unicodedata
@@ -19,6 +20,8 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urljoin, urlsplit
 from urllib.request import Request, url2pathname, urlopen
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import truststore
 
 from coursekit.course.catalogue import CATALOGUE, MB
 from coursekit.errors import CoursekitError, listing
@@ -44,7 +47,9 @@ def located(source: str) -> str:
     if is_address(source):
         return source.partition("#")[0]
     if source.lower().startswith("file:"):  # as a browser shows a site on disk
-        source = url2pathname(urlsplit(source).path)
+        url = urlsplit(source)
+        server = "" if url.netloc.lower() in ("", "localhost") else f"//{url.netloc}"
+        source = server + url2pathname(url.path)
     return str(Path(source).expanduser().resolve())
 
 
@@ -77,6 +82,11 @@ def opened(source: str, seconds: float) -> Iterator[Reader]:
         ) from error
     except (OSError, HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            raise CoursekitError(
+                "This computer does not trust the server's certificate. Check the address and "
+                "your clock, or download the site's zip in your browser, and give that."
+            ) from error
         raise CoursekitError(f"{getattr(cause, 'strerror', None) or cause}.") from error
 
 
@@ -179,7 +189,8 @@ def _download(address: str, most: int, deadline: float) -> bytes:
 
     def fetch() -> None:
         try:
-            with urlopen(request, timeout=ANSWER_SECONDS) as response:
+            certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # the system's own
+            with urlopen(request, timeout=ANSWER_SECONDS, context=certificates) as response:
                 content.set_result(response.read(most + 1))
         except Exception as error:
             content.set_exception(error)

@@ -7,24 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coursekit.errors import CoursekitError, listing
+from coursekit.folders.locks import lock
 from coursekit.folders.record import SHARED, Manifest, digest, file_digest, read_record
 from coursekit.folders.transaction import recover, transaction
 
 Files = dict[str, bytes]  # by their path in the folder, with forward slashes
 GIVEN_UP = "/"  # an owner that no write keeps
-SITE_RECORD = ".coursekit-publish.json"
-
-
-def require_private(
-    path: Path, secrets: str, option: str = "--out", site: Path | None = None
-) -> None:
-    """Refuse a place inside a students' site, or inside the `site` that is yet to be written."""
-    for above in (place := path.resolve(), *place.parents):
-        if above == site or read_record(above, SITE_RECORD).audience == "students":
-            raise CoursekitError(
-                f"An upload of {above} would take {secrets} in {path} with it. "
-                f"Give {option} a folder outside it."
-            )
+NOWHERE = ".coursekit-nowhere"  # where a file lies once it has been renamed away
 
 
 class Stale(NamedTuple):
@@ -56,31 +45,38 @@ class Folder:
         self.path, self.record, self.audience, self.advice = path, record, audience, advice
         with self._explaining():
             self._refuse_files_as_folders([path])
+            if record:
+                lock(path, record)
             recover(path)
         saved = read_record(path, record) if record else Manifest(None, {})
         if saved.audience not in (None, audience):
             raise CoursekitError(f"{path} was built for the {saved.audience}. Name another folder.")
         self.written = saved.written
         self._amended: dict[str, tuple[bytes, bytes]] = {}
+        self._renamed_from: dict[str, str] = {}
+
+    def place_of(self, name: str) -> Path:
+        """Where a file lies now. It moves to a new name only with the next write."""
+        return self.path / self._renamed_from.get(name, name)
 
     def files_of(self, owners: Collection[str]) -> set[str]:
         """The files of these owners that an earlier run wrote, and that are still there."""
         names = (name for owner in owners for name in self.written.get(owner, {}))
-        return {name for name in names if (self.path / name).is_file()}
+        return {name for name in names if self.place_of(name).is_file()}
 
     def has(self, name: str) -> bool:
-        return os.path.lexists(self.path / name)
+        return os.path.lexists(self.place_of(name))
 
     def read(self, name: str) -> bytes:
-        return (self.path / name).read_bytes()
+        return self.place_of(name).read_bytes()
 
     def holds(self, name: str, content: bytes) -> bool:
-        return file_digest(self.path / name) == digest(content)
+        return file_digest(self.place_of(name)) == digest(content)
 
     def is_ours(self, name: str) -> bool:
         """Whether a file is as an earlier run left it."""
         digests = [files[name] for files in self.written.values() if name in files]
-        return bool(digests) and file_digest(self.path / name) in digests
+        return bool(digests) and file_digest(self.place_of(name)) in digests
 
     def claim(self, name: str, content: bytes) -> None:
         """Count a file as ours for as long as it has this content."""
@@ -95,20 +91,14 @@ class Folder:
         self.written.setdefault(GIVEN_UP, {})[name] = self.written[SHARED].pop(name)
 
     def rename(self, moves: Mapping[str, str]) -> None:
-        """Rename files, all at once, whoever changed them last. Their record goes with them."""
-        with self._explaining():
-            moved = {new: self.read(old) for old, new in moves.items() if self.has(old)}
-            self.require_room(moved.keys() - moves.keys())
-            written = {
-                owner: {name: was for name, was in part.items() if name not in moves}
-                | {moves[name]: was for name, was in part.items() if name in moves}
-                for owner, part in self.written.items()
-            }
-            changes: dict[str, bytes | None] = {**dict.fromkeys(filter(self.has, moves)), **moved}
-            if self.record:
-                changes[self.record] = Manifest(self.audience, written).saved()
-            with transaction(self.path, changes):
-                self.written = written
+        """Have the next write rename files, whoever changed them last. Their record goes too."""
+        moved = {new: old for old, new in moves.items() if self.has(old)}
+        self.require_room(moved.keys() - moves.keys())
+        self._renamed_from = dict.fromkeys(moved.values(), NOWHERE) | moved
+        for owner, files in self.written.items():
+            staying = {name: was for name, was in files.items() if name not in moves}
+            moving = {moves[name]: was for name, was in files.items() if name in moves}
+            self.written[owner] = staying | moving
 
     def require_room(self, names: Collection[str]) -> None:
         """Refuse if these files could not be written. Call it early, before any slow work."""
@@ -138,11 +128,15 @@ class Folder:
             files |= {name: new for name, (_, new) in self._amended.items()}
             if self.record:
                 files[self.record] = Manifest(self.audience, written).saved()
-            changes: dict[str, bytes | None] = dict.fromkeys(stale.removed)
-            changes |= {name: new for name, new in files.items() if not self.holds(name, new)}
+            renamed = {it: self.read(it) if self.has(it) else None for it in self._renamed_from}
+            wanted = renamed | dict.fromkeys(stale.removed) | files
+            changes = {name: new for name, new in wanted.items() if self._differs(name, new)}
             with transaction(self.path, changes) if changes else nullcontext():
                 yield stale
-        self.written, self._amended = written, {}
+        self.written, self._amended, self._renamed_from = written, {}, {}
+
+    def _differs(self, name: str, content: bytes | None) -> bool:
+        return file_digest(self.path / name) != (None if content is None else digest(content))
 
     def _after(
         self, built: Mapping[str, Files], kept: Collection[str]

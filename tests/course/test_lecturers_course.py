@@ -1,8 +1,10 @@
 """A student's folder follows a lecturer's site through a term, and keeps their work."""
 
+import errno
 import os
 import shutil
 import threading
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -123,6 +125,25 @@ def test_a_file_of_the_students_own_is_not_mistaken_for_the_lecturers(term):
     publish_quickly(course, site, 2)
     assert "02-logits-fresh-1.ipynb" in fetch(work)
     assert (work / "notebooks/02-logits.ipynb").read_bytes() == mine
+
+
+def test_a_full_disk_during_a_reorder_leaves_the_folder_as_it_was(term, monkeypatch):
+    course, site, work = term
+    edit(work / ODDS, "Try it.", "My answer.")
+    write_syllabus(course, "lessons = [3, 1]")
+    publish_quickly(course, site)
+    before, write = contents_of(work), Path.write_bytes
+
+    def fill_up(path, content):
+        if b"My answer." in content and b"Lesson 2. Odds" in content:  # the corrected copy
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, content)
+
+    with monkeypatch.context() as patch, pytest.raises(CoursekitError, match="Nothing was written"):
+        patch.setattr(Path, "write_bytes", fill_up)
+        fetch(work)
+    assert contents_of(work) == before
+    assert "01-odds.ipynb is now called 02-odds.ipynb" in fetch(work)
 
 
 def test_work_follows_a_reorder_and_outlives_a_dropped_lesson(term):

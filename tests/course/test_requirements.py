@@ -25,9 +25,13 @@ def requirements(*groups):
 
 
 def third_party_imports(path):
-    modules = set()
+    modules, never_run = set(), set()
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            never_run.update(node.body)
+        elif node in never_run:
+            continue
+        elif isinstance(node, ast.Import):
             modules |= {alias.name.partition(".")[0] for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:
             modules.add(node.module.partition(".")[0])
@@ -92,7 +96,12 @@ def test_lessons_and_exercises_import_only_what_a_hosted_notebook_is_given():
             waiting += [file for file in files_run_by(name) if file not in waiting]
 
     brought_along = {"IPython", "traitlets", "cycler", "PIL"}  # by ipywidgets and matplotlib
-    on_request = {"python_calamine", "pyreadstat"}  # The reader says how to install these.
+    on_request = {
+        "chardet",
+        "markdown_it",
+        "python_calamine",
+        "pyreadstat",
+    }  # The reader says how to install these.
     given = {"coursekit", *NEEDED, *brought_along, *on_request, *sys.stdlib_module_names}
     assert {name: by for name, by in users.items() if name.split(".")[0] not in given} == {}
     assert package / "exercises/notebook/kernel.py" in waiting
@@ -125,6 +134,8 @@ def test_the_installer_pins_every_python_that_the_pins_are_made_for():
         ("Retrying after connection broken by X. No matching distribution", "Check the network"),
         ("ERROR: No matching distribution found for turbohtml==1.16.5", "not ready-built"),
         ("ERROR: Failed to build installable wheels for some projects", "not ready-built"),
+        ("HINT: see https://pip.pypa.io/warnings/enable-long-paths", "too long for Windows"),
+        ("Failed to build: [WinError 206] The filename is too long", "too long for Windows"),
         ("Failed to build: No space left on device", "Try again"),
     ],
 )

@@ -63,6 +63,7 @@ def clone(tmp_path):
     for name in ("coursekit", "docs", *COURSE):
         ignored = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(ROOT / name, tmp_path / "clone" / name, ignore=ignored)
+    shutil.copy(ROOT / "coursekit_command.py", tmp_path / "clone")
     return tmp_path / "clone"
 
 
@@ -74,6 +75,7 @@ def test_it_holds_the_whole_library_and_the_whole_course(made, clone):
         for path in (clone / folder).rglob("*")
         if path.is_file()
     } | {"coursekit/data/data.md": (clone / "docs/data.md").read_bytes()}
+    whole["coursekit_command.py"] = (clone / "coursekit_command.py").read_bytes()
     held = {name: file for name, file in members(made).items() if ".dist-info/" not in name}
     advice = "If these may be public, see coursekit/course/public.toml."
     assert sorted(whole.keys() - held.keys()) == [], advice

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from coursekit.errors import CoursekitError
-from coursekit.folders import SITE_RECORD, Folder, require_private
+from coursekit.folders import SITE_RECORD, Folder, require_private, require_public
 from coursekit.teaching.publish.syllabus.course import Course
 
 SOURCES = ("notebooks", "exercises", "solutions")
@@ -16,6 +16,7 @@ def destinations(
     for folder in filter(None, (out, lecturer)):
         _refuse_unfit(course, folder)
     site = Folder(out, SITE_RECORD, "students")
+    require_public(out)
     pages = [f"lessons/{lesson.stem}.html" for lesson in lessons]
     site.require_room(["index.html", *pages])
     if lecturer is None:

@@ -53,7 +53,7 @@ class Media:
     def _picture(self, name: str, attachments: Attachments) -> str:
         for kind, encoded in attachments.get(name.removeprefix("attachment:"), {}).items():
             content = encoded.encode() if encoded.startswith("<") else b64decode(encoded)
-            return self.keep(content, mimetypes.guess_extension(kind) or "")
+            return self.keep(content, mimetypes.MimeTypes().guess_extension(kind) or "")
         path = self.notebook.parent / name
         if not path.is_file():
             raise CoursekitError(f"shows {name}, which is not there. Put it beside the lesson.")

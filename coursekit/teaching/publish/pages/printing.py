@@ -26,6 +26,7 @@ QUIET = [
 ]
 # Every request is answered from memory, so this address is never looked up.
 ORIGIN = "http://coursekit.invalid"
+FILE_TYPES = mimetypes.MimeTypes()  # Python's own. Windows' registry may call CSS plain text.
 TABS = min(os.cpu_count() or 1, 6)
 PATIENCE = 300_000  # milliseconds
 PREPARE = """async () => {
@@ -93,7 +94,7 @@ async def _print_all(files: Files, pages: list[str], pdf: bool) -> dict[str, Pri
     async def answer(route: Route) -> None:
         path = unquote(urlsplit(route.request.url).path).lstrip("/")
         if path in files:
-            await route.fulfill(body=files[path], content_type=mimetypes.guess_type(path)[0])
+            await route.fulfill(body=files[path], content_type=FILE_TYPES.guess_type(path)[0])
         else:
             await route.abort()
 

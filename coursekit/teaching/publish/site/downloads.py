@@ -15,7 +15,8 @@ from coursekit.exercises.saved.cells import answer_number
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import KEY
 from coursekit.folders import Files
-from coursekit.teaching.homework.out_folder import out_folder
+from coursekit.folders.privacy import HAND_OUT_RECORD
+from coursekit.folders.record import read_record
 from coursekit.teaching.homework.student_copy import holds_work
 from coursekit.teaching.publish.lessons.kernel_extension import FILM, LABELS
 
@@ -71,10 +72,16 @@ def exercise_download(course: Path, stem: str) -> tuple[Files, list[str]]:
             "Give it out yourself, or make the set with `coursekit exercises --closed`."
         )
         return files, remarks  # The key's data may hold answers too.
-    for data in sorted(out_folder(source.parent).files_of([source.stem])):
+    for data in files_handed_out(source):
         if not data.endswith((".ipynb", QUESTIONS, KEY)):
             files[f"{name.rpartition('/')[0]}/{data}"] = (source.parent / data).read_bytes()
     return files, remarks
+
+
+def files_handed_out(blank: Path) -> list[str]:
+    """What `coursekit exercises` wrote, and listed, along with a set's blank copy."""
+    names = read_record(blank.parent, HAND_OUT_RECORD).written.get(blank.stem, {})
+    return sorted(name for name in names if (blank.parent / name).is_file())
 
 
 def is_copy_of_answers(path: Path) -> bool:

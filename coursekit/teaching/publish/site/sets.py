@@ -10,7 +10,6 @@ from coursekit.exercises.saved.cells import answer_number
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import KEY, load_set
 from coursekit.folders import Files, Folder
-from coursekit.teaching.homework.out_folder import out_folder
 from coursekit.teaching.homework.student_copy import (
     after_handing_out,
     holds_work,
@@ -18,7 +17,7 @@ from coursekit.teaching.homework.student_copy import (
     student_files,
 )
 from coursekit.teaching.publish.practice.page import practice_page
-from coursekit.teaching.publish.site.downloads import exercise_download
+from coursekit.teaching.publish.site.downloads import exercise_download, files_handed_out
 from coursekit.teaching.publish.syllabus.renumbering import References
 
 
@@ -67,7 +66,7 @@ def _own_set(path: Path) -> tuple[Files, list[str]]:
         return student_files(questions, closed=True), after_handing_out(questions)
     cells, remarks = read_notebook(path).cells, []
     if is_closed and not holds_work(path):
-        recorded = out_folder(path.parent).files_of([path.stem])
+        recorded = files_handed_out(path)
         names = {path.stem + QUESTIONS, *(name for name in recorded if not name.endswith(KEY))}
     elif is_closed or any(cell.get("outputs") for cell in cells):
         raise CoursekitError(

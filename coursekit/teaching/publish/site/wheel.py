@@ -27,7 +27,7 @@ def wheel_name() -> str:
 def wheel() -> bytes:
     """The same bytes each time, from a clone or from an installed coursekit."""
     files = {installed_as(name): shipped_file(name).read_bytes() for name in public_files()}
-    for path in filter(is_code, PACKAGE.rglob("*")):
+    for path in (*filter(is_code, PACKAGE.rglob("*")), PACKAGE.with_name("coursekit_command.py")):
         files[path.relative_to(PACKAGE.parent).as_posix()] = path.read_bytes()
     about = f"coursekit-{version('coursekit')}.dist-info"
     files = dict(sorted(files.items())) | {f"{about}/{name}": text for name, text in _about()}

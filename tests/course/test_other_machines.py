@@ -1,0 +1,54 @@
+"""What differs on Windows and macOS, imitated here."""
+
+import os
+import ssl
+import subprocess
+import sys
+from urllib.error import URLError
+
+import pytest
+import truststore
+
+from coursekit import CoursekitError
+from coursekit.course import sites
+from tests.grading.classroom import coursekit
+
+
+def test_the_systems_certificates_are_used_and_a_refusal_has_advice(monkeypatch):
+    contexts = []
+
+    def refuse(_request, timeout, context):
+        contexts.append(context)
+        raise URLError(ssl.SSLCertVerificationError("CERTIFICATE_VERIFY_FAILED"))
+
+    monkeypatch.setattr(sites, "urlopen", refuse)
+    refused = pytest.raises(CoursekitError, match=r"does not trust.*zip in your browser")
+    with refused, sites.opened("https://course.invalid/", 5) as read:
+        read("course.json", 10)
+    assert isinstance(contexts[0], truststore.SSLContext)
+    assert contexts[0].verify_mode == ssl.CERT_REQUIRED
+
+
+def test_a_file_address_keeps_its_server(monkeypatch, tmp_path):
+    assert sites.located(tmp_path.as_uri().replace("//", "//localhost", 1)) == str(tmp_path)
+    monkeypatch.setattr(sites.Path, "resolve", lambda path: path)  # Windows would look it up.
+    found = sites.located("file://server/share/my%20site/")
+    assert found.replace("\\", "/").rstrip("/") == "//server/share/my site"
+
+
+def test_printing_takes_no_file_type_from_the_system():
+    script = """
+import mimetypes
+mimetypes.add_type("text/plain", ".css")
+from coursekit.teaching.publish.pages.printing import FILE_TYPES
+print(FILE_TYPES.guess_type("base.css")[0])"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "text/css"
+
+
+def test_a_key_draws_off_the_screen(tmp_path, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "tkagg")
+    key = tmp_path / "plots.key.py"
+    key.write_text("import os\nraise SystemError(os.environ['MPLBACKEND'] + ' draws')", "utf-8")
+    with pytest.raises(CoursekitError, match=r"\bagg draws"):
+        coursekit("exercises", key, "--out", tmp_path / "out")
+    assert os.environ["MPLBACKEND"] == "tkagg"
