@@ -2,20 +2,21 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coursekit.errors import CoursekitError
+from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.folders import require_private
 from coursekit.teaching.grading.command import named_set
 from coursekit.teaching.homework.command import Data, distinct_data
 
+if TYPE_CHECKING:
+    from coursekit.teaching.platforms.platform import Platform
 
-class Target(StrEnum):
-    NBGRADER = "nbgrader"
-    GRADESCOPE = "gradescope"
-    PAPER = "paper"
+
+PAPER = "paper"
+QUIZ_COPIES = 20
 
 
 class Size(StrEnum):
@@ -36,14 +37,25 @@ def export(
             "SET:1,3-5 picks its questions.",
         ),
     ],
-    to: Annotated[Target, typer.Option(help="The grader that your course uses, or exam papers.")],
+    to: Annotated[
+        str,
+        typer.Option(
+            help="paper, for an exam; moodle or canvas, for a quiz; nbgrader or gradescope, for "
+            "an assignment."
+        ),
+    ],
     out: Annotated[Path, typer.Option(help="A folder; for nbgrader, the course's own.")],
     closed: Annotated[
         bool, typer.Option("--closed", help="Record answers, with no verdicts, hints or solutions.")
     ] = False,
     data: Data = None,
     copies: Annotated[
-        int | None, _on_paper(min=1, help="Papers with no name; with --roster, the spares.")
+        int | None,
+        typer.Option(
+            min=1,
+            help=f"A quiz's versions of each question ({QUIZ_COPIES} by default). Or papers with "
+            "no name; with --roster, the spares.",
+        ),
     ] = None,
     roster: Annotated[
         Path | None, _on_paper(exists=True, dir_okay=False, help="A named paper for each student.")
@@ -63,43 +75,77 @@ def export(
         bool, _on_paper("--replace", help="Let the papers that are in --out change.")
     ] = False,
 ) -> None:
-    """Turn exercise sets into exam papers, or an assignment for nbgrader or Gradescope."""
+    """Turn exercise sets into exam papers, or a quiz or an assignment for a platform."""
     from coursekit.teaching.exams.command import Options, export_papers
 
     options = Options(copies, roster, encoding, title, sitting, time, rubric, size, replace)
-    unused = {"closed": closed, "data": data} if to is Target.PAPER else vars(options)
-    if given := [name for name, value in unused.items() if value]:
-        raise CoursekitError(f"--{given[0]} does not go with --to {to}.")
+    to = to.casefold()
+    platform = None if to == PAPER else _platform_called(to)
+    for_assignment = {"closed": closed, "data": data}
+    if platform is None:
+        unused = for_assignment
+    elif platform.takes == "quiz":
+        unused = for_assignment | vars(options) | {"copies": None}
+    else:
+        unused = vars(options)
+    for name, value in unused.items():
+        if value:
+            raise CoursekitError(f"--{name} does not go with --to {to}.")
     require_private(out, "the answers")
-    if to is Target.PAPER:
+
+    if platform is None:
         lines = export_papers(names, out, options)
     elif len(names) > 1:
-        raise CoursekitError(f"An assignment for {to} is one set. Export each in turn.")
+        raise CoursekitError(f"{platform.name} takes one set at a time. Export each in turn.")
+    elif platform.takes == "quiz":
+        lines = _export_quiz(names[0], platform, out, copies or QUIZ_COPIES)
     else:
-        lines = _export_assignment(names[0], to, out, closed, data)
+        lines = _export_assignment(names[0], platform, out, closed, data)
     for line in lines:
         typer.echo(line)
 
 
+def _platform_called(name: str) -> "Platform":
+    from coursekit.teaching.platforms import known_platforms
+
+    platforms = {each.name.casefold(): each for each in known_platforms() if each.takes}
+    if name not in platforms:
+        choices = suggestion(name, sorted([PAPER, *platforms]))
+        raise CoursekitError(f"There is no export --to {name}. {choices}")
+    return platforms[name]
+
+
+def _export_quiz(name: str, platform: "Platform", out: Path, copies: int) -> list[str]:
+    from coursekit.teaching.homework.out_folder import out_folder
+    from coursekit.teaching.platforms.quizzes.quiz import make_quiz, marks_text
+
+    quiz = make_quiz(named_set(name), copies)
+    files = platform.quiz_files(quiz)
+    folder = out_folder(out, platform.name.casefold())
+    folder.write({quiz.name: files}, kept=folder.written)
+    numbers = listing((question.number for question in quiz.questions), most=100)
+    return [
+        *(str(out / file) for file in files),
+        f"The quiz has question{'s' * (len(quiz.questions) > 1)} {numbers}, for "
+        f"{marks_text(quiz.marks)}.",
+        *quiz.remarks,
+        *platform.import_directions(),
+    ]
+
+
 def _export_assignment(
-    name: str, to: Target, out: Path, closed: bool, data: list[Path] | None
+    name: str, platform: "Platform", out: Path, closed: bool, data: list[Path] | None
 ) -> list[str]:
     from coursekit.teaching.homework.out_folder import out_folder, write_copies
     from coursekit.teaching.homework.student_copy import after_handing_out
-    from coursekit.teaching.platforms.gradescope.bundle import claim_autograder, gradescope_files
-    from coursekit.teaching.platforms.nbgrader import nbgrader_files
 
-    questions, folder = named_set(name), out_folder(out, to)
+    questions, folder = named_set(name), out_folder(out, platform.name.casefold())
     contents = {file: path.read_bytes() for file, path in distinct_data(data, [questions]).items()}
-    if to is Target.NBGRADER:
-        files = nbgrader_files(questions, closed, contents)
-    else:
-        files = gradescope_files(questions, closed, contents)
-        claim_autograder(folder, questions)
+    files = platform.assignment_files(questions, closed, contents, folder)
     stale = write_copies(folder, {questions.name: files})
-    written = (str(out / file) for file in files)
     return [
-        *written,
+        *(str(out / file) for file in files),
         *stale.remarks(out),
         *after_handing_out(questions, [Path(file).name for file in files]),
+        *platform.import_directions(),
     ]

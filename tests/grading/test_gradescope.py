@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import jsonschema
 import pytest
 
-from coursekit.teaching.platforms.gradescope.results import results
+from coursekit.teaching.platforms.gradescope.results import main, results
 from tests.grading.classroom import coursekit, without_outputs
 from tests.grading.seminar import AWKWARD, SECRETS
 
@@ -145,7 +145,46 @@ def test_writing_and_plots_are_left_to_gradescopes_manual_grading(seminar):
     assert [(t["score"], t["max_score"]) for t in tests if "score" in t] == [(1, 1)]
     assert AWKWARD in [test["output"] for test in tests]
     secret = [t["visibility"] for t in tests if any(word in t["output"] for word in SECRETS)]
-    assert secret == ["hidden", "hidden"]
+    assert secret == ["after_published"] * 2
+    # One hidden test would hide the total.
+    assert {test["visibility"] for test in checked(seminar)["tests"]} == {"visible"}
     coursekit("export", seminar.key, "--to", "gradescope", "--out", seminar.out)
     outline = (seminar.out / "essay-manual-grading.txt").read_text(encoding="utf-8")
     assert "1  Autograder\n   3  1. Double, and say why: why\n   2  2. Draw a line" in outline
+
+
+def autograded(folder, hand_ins, name):
+    """The results from the exported bundle's own key."""
+    root = folder / "autograder"
+    ZipFile(folder / f"{name}-autograder.zip").extractall(root / "source")
+    shutil.copytree(hand_ins, root / "submission")
+    main(root)
+    found = json.loads((root / "results/results.json").read_text(encoding="utf-8"))
+    jsonschema.validate(found, RESULTS)
+    return found
+
+
+def test_an_answer_that_cannot_be_read_is_held_and_has_no_score(room):
+    room.hand_in("quiz.ipynb", room.solved("ann", {1: {"twice": "about double"}}))
+    found = checked(room)
+    receipt, held, *others = found["tests"]
+    assert (found["score"], found["extra_data"]["held"]) == (4, [1])
+    assert "not final" in found["output"] and receipt["status"] == held["status"] == "failed"
+    assert "score" not in held and "about double" in held["output"]
+    assert [test["score"] for test in others] == [1, 3]
+
+
+def test_the_bundle_knows_a_question_that_changed_after_it_went_out(room):
+    bundle(room, "--closed")
+    room.hand_in("quiz.ipynb", room.solved("ann"))
+    room.key.write_text(room.key.read_text("utf-8").replace("x + 1)]", "x + 2)]"), "utf-8")
+    assert "set/quiz.draws.json" in bundle(room, "--closed").namelist()
+    found = autograded(room.out, room.hand_ins, "quiz")
+    assert (found["score"], found["extra_data"]["held"]) == (5, [2])
+
+
+def test_a_set_needs_no_solved_notebook(room):
+    room.hand_in("quiz.ipynb", room.halved("ann"))
+    (room.folder / "quiz.ipynb").unlink()
+    bundle(room)
+    assert autograded(room.out, room.hand_ins, "quiz")["score"] == 4

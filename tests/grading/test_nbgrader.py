@@ -1,21 +1,22 @@
 """The nbgrader export, put through nbgrader itself."""
 
-import csv
+import json
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
-from functools import partial
-from types import SimpleNamespace
+from pathlib import Path
 
 import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
 from coursekit.errors import CoursekitError
+from coursekit.exercises import open_set
+from coursekit.exercises.notebook.kernel import KERNEL
 from coursekit.exercises.saved.cells import with_student
-from coursekit.teaching.platforms.nbgrader import OPEN_TEST
+from coursekit.teaching.platforms.nbgrader import award
 from tests.grading.classroom import SOLUTIONS, answer_cell, coursekit
 from tests.grading.seminar import SECRETS
 from tests.jupyterlab import jupyter_folders
@@ -26,42 +27,56 @@ def run_nbgrader(course, *arguments):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     environment = os.environ | jupyter_folders(course.parent) | {"PATH": path}
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    subprocess.run(command, cwd=course, env=environment, check=True, timeout=600)
+    done = subprocess.run(command, cwd=course, env=environment, capture_output=True, timeout=600)
+    said = done.stderr.decode(errors="replace")
+    assert done.returncode == 0, said
+    return said
+
+
+def hand_in(course, student, notebook):
+    folder = shutil.copytree(course / "release/quiz", course / "submitted" / student / "quiz")
+    notebook.cells[0].source = with_student(notebook.cells[0].source, student)
+    nbformat.write(notebook, folder / "quiz.ipynb")
+
+
+def scores(course):
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        return {each.student_id: each.score for each in book.assignment_submissions("quiz")}
 
 
 @pytest.mark.parametrize("options", [[], ["--closed"]], ids=["open", "closed"])
 def test_nbgrader_generates_autogrades_and_awards_the_same_marks(room, options):
     course = room.folder / "course"
     coursekit("export", room.key, "--to", "nbgrader", "--out", course, *options)
-    nbgrader = partial(run_nbgrader, course)
-    nbgrader("generate_assignment", "quiz")
+    (course / "nbgrader_config.py").write_text("c.Execute.timeout = 300", encoding="utf-8")
+    run_nbgrader(course, "generate_assignment", "quiz")
     release = course / "release/quiz"
     companion = "quiz.questions.json" if options else "quiz.key.py"
     assert {path.name for path in release.iterdir()} == {"quiz.ipynb", companion}
     text = (release / "quiz.ipynb").read_text(encoding="utf-8")
-    assert "twice = ..." in text
-    assert not any(secret in text for secret in ("2 * q1.x", "x**2", "quiz.key.py"))
+    assert not any(secret in text for secret in ("2 * q1.x", "x**2", str(room.folder.name)))
 
-    # Question 2 is left blank, and a silent or skipped test must earn nothing.
+    # One student only fills in the blanks.
+    notebook = nbformat.read(release / "quiz.ipynb", 4)
+    for number, answer in {1: "2 * q1.x", 2: "q2.x + 1", 3: "x * x"}.items():
+        cell = answer_cell(notebook, number)
+        cell.source = cell.source.replace("...", answer)
+    hand_in(course, "model", notebook)
+
+    # The other leaves question 2 blank, and a silent or skipped test must earn nothing.
+    notebook = nbformat.read(release / "quiz.ipynb", 4)
     silence = '%config InteractiveShell.ast_node_interactivity = "none"'
-    work = {"slip": {1: f"{silence}\nq1.check(q1.x / 2)", 3: SOLUTIONS[3]}, "model": {}}
-    for student, answers in work.items():
-        folder = shutil.copytree(release, course / "submitted" / student / "quiz")
-        start = course / "source/quiz" if student == "model" else release
-        notebook = nbformat.read(start / "quiz.ipynb", 4)
-        notebook.cells[0].source = with_student(notebook.cells[0].source, student)
-        for number, code in answers.items():
-            answer_cell(notebook, number).source = code
-        next(cell for cell in notebook.cells if cell.id == "test-2").metadata["tags"] = [
-            "skip-execution"
-        ]
-        nbformat.write(notebook, folder / "quiz.ipynb")
-    nbgrader("autograde", "quiz", "--Execute.timeout=300", "--Execute.skip_cells_with_tag=mine")
-    nbgrader("export")
-    with (course / "grades.csv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    scores = {row["student_id"]: (float(row["score"]), float(row["max_score"])) for row in rows}
-    assert scores == {"slip": (3, 6), "model": (6, 6)}
+    answer_cell(notebook, 1).source = f'{silence}\nq1.check("about double")'
+    answer_cell(notebook, 3).source = SOLUTIONS[3]
+    (test,) = (cell for cell in notebook.cells if cell.id == "test-2")
+    test.metadata["tags"] = ["skip-execution"]
+    hand_in(course, "slip", notebook)
+
+    said = run_nbgrader(course, "autograde", "quiz")
+    assert scores(course) == {"slip": 3, "model": 6}
+    (note,) = course.glob("held/*/*")
+    assert note == course / "held/quiz/slip-q1.txt" and note.name in said
+    assert "`twice`, out of 2, is held" in note.read_text(encoding="utf-8")
 
 
 def test_writing_and_plots_are_left_to_nbgraders_manual_grading(seminar):
@@ -87,13 +102,79 @@ def test_writing_and_plots_are_left_to_nbgraders_manual_grading(seminar):
     assert all(words in marker_sees for words in ("My words.", "- [2] Mentions the platypus", own))
 
 
-def test_a_test_cell_shows_part_marks_before_it_fails(monkeypatch):
-    shown = []
-    monkeypatch.setattr(sys, "displayhook", shown.append)
-    question = SimpleNamespace(marked=SimpleNamespace(score=2))
-    with pytest.raises(AssertionError, match="2 of 3"):
-        exec(OPEN_TEST.format(number=1, out_of=3), {"q1": question})
-    assert shown == [2]
+@pytest.fixture
+def shown(room, monkeypatch):
+    """The results that test cells show, while Ann's hand-in is being autograded."""
+    folder = room.folder / "autograded/ann/quiz"
+    folder.mkdir(parents=True)
+    shutil.copy(room.key, folder)
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(KERNEL, "checks", [])
+    results = []
+    monkeypatch.setattr(sys, "displayhook", results.append)
+    return results
+
+
+def submit(room, notebook):
+    room.hand_ins = room.folder / "submitted/ann/quiz"
+    room.hand_in("quiz.ipynb", notebook)
+
+
+def test_a_test_cell_shows_part_marks_before_it_fails(shown):
+    sheet = open_set("02-softmax", "ann")
+    sheet.ask(1).check(odds=sheet.problems[0].answers["odds"])
+    with pytest.raises(AssertionError, match=r"1 of . for question 1"):
+        award(sheet, 1, "02-softmax", closed=False)
+    assert shown == [1]
+
+
+@pytest.mark.parametrize("opens", [True, False], ids=["a cell fails", "the opening cell fails"])
+def test_an_answer_that_was_right_only_when_saved_is_held(room, shown, opens):
+    submit(room, room.halved("ann"))
+    sheet = open_set("quiz", "ann") if opens else None
+    for number in (1, 2):
+        with pytest.raises(AssertionError, match="0 of"):
+            award(sheet, number, "quiz.key.py", closed=False)
+    assert [note.name for note in room.folder.glob("held/quiz/*")] == ["ann-q2.txt"]
+
+    sheet = open_set("quiz", "ann")
+    question = sheet.ask(2)
+    question.check(question.x + 1)
+    award(sheet, 2, "quiz.key.py", closed=False)
+    assert shown == [1] and not list(room.folder.glob("held/quiz/*"))
+
+
+def test_an_answer_to_a_question_that_has_since_changed_is_held(room, shown):
+    export = ("export", room.key, "--to", "nbgrader", "--out", room.out, "--closed")
+    coursekit(*export)
+    submit(room, room.solved("ann"))
+    room.key.write_text(room.key.read_text("utf-8").replace("x + 1)]", "x + 2)]"), "utf-8")
+    coursekit(*export)
+    Path("quiz.key.py").unlink()
+    shutil.copy(room.out / "source/quiz/quiz.questions.json", ".")
+    sheet = open_set("quiz", "ann")
+    question = sheet.ask(2)
+    question.check(question.x + 1)
+    with pytest.raises(AssertionError, match="is held"):
+        award(sheet, 2, str(room.key), closed=True)
+
+
+def test_the_test_cells_that_release_0_2_exported_still_work(room, shown):
+    cells = json.loads(Path(__file__).with_name("nbgrader-0.2.json").read_text("utf-8"))
+    sheet = open_set("quiz", "ann")
+    names = {"sheet": sheet, "q1": sheet.ask(1)}
+    names["q1"].check(2 * names["q1"].x)
+    for code in cells:
+        exec(code, names)
+    assert shown == [2, 2]
+
+
+def test_a_set_needs_no_solved_notebook(room):
+    (room.folder / "quiz.ipynb").unlink()
+    coursekit("export", room.key, "--to", "nbgrader", "--out", room.out)
+    cells = nbformat.read(room.out / "source/quiz/quiz.ipynb", 4).cells
+    points = [cell.metadata.nbgrader.points for cell in cells if cell.id.startswith("test-")]
+    assert points == [2, 1, 3]
 
 
 def test_an_export_can_be_repeated_but_replaces_no_edit(room):

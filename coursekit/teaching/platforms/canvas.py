@@ -1,10 +1,13 @@
-"""Canvas: the names in its downloads, its gradebook, and the feedback that it takes back."""
+"""Canvas: the names in its downloads, its gradebook, its feedback and its quizzes."""
 
 import json
 import re
 
 from coursekit.errors import CoursekitError, listing
+from coursekit.folders import Files
 from coursekit.teaching.platforms.platform import Platform, Sender
+from coursekit.teaching.platforms.quizzes.qti import qti_zip
+from coursekit.teaching.platforms.quizzes.quiz import Quiz
 from coursekit.teaching.platforms.rosters.cells import Cells, number
 from coursekit.teaching.platforms.rosters.people import Student, words
 from coursekit.teaching.platforms.rosters.roster import Column, PlatformRoster
@@ -32,6 +35,7 @@ STYLES = {
 class Canvas(Platform):
     name = "Canvas"
     roster_sign = "Points Possible"
+    takes = "quiz"
 
     def senders(self, name: str) -> list[Sender]:
         hidden = ANONYMOUS_FILE.match(name)
@@ -99,6 +103,15 @@ class Canvas(Platform):
             f"In Canvas, give {marks} to Grades > Import, and {feedback} to Re-Upload Submissions. "
             "The assignment must not show its grade as Complete/Incomplete, which turns any mark "
             "above 0 into full marks."
+        ]
+
+    def quiz_files(self, quiz: Quiz) -> Files:
+        return {f"{quiz.name}.zip": qti_zip(quiz)}
+
+    def import_directions(self) -> list[str]:
+        return [
+            "In Canvas, choose Settings > Import Course Content > QTI .zip file. Once the deadline "
+            "has passed, tick 'Let Students See Their Quiz Responses' to show the solutions."
         ]
 
 

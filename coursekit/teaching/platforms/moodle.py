@@ -1,4 +1,4 @@
-"""Moodle: the names in its downloads, its grading worksheet, and the feedback that it takes."""
+"""Moodle: the names in its downloads, its grading worksheet, its feedback and its quizzes."""
 
 import re
 from contextlib import suppress
@@ -7,7 +7,10 @@ from functools import cached_property
 from itertools import product
 
 from coursekit.errors import CoursekitError, listing
+from coursekit.folders import Files
 from coursekit.teaching.platforms.platform import Platform, Sender
+from coursekit.teaching.platforms.quizzes.moodle_xml import moodle_xml
+from coursekit.teaching.platforms.quizzes.quiz import Quiz
 from coursekit.teaching.platforms.rosters.cells import Cells, number
 from coursekit.teaching.platforms.rosters.people import Student, words
 from coursekit.teaching.platforms.rosters.roster import Column, PlatformRoster
@@ -26,6 +29,7 @@ NO = re.compile(r"(?i)no|non|não|nein?|nee|nej|nie|ne|nem|nu|ei|hayır|tidak|н
 class Moodle(Platform):
     name = "Moodle"
     roster_sign = "Last modified (grade)"
+    takes = "quiz"
 
     def senders(self, name: str) -> list[Sender]:
         found = FILE.match(name)
@@ -57,6 +61,16 @@ class Moodle(Platform):
             f"In Moodle, first give {marks} to Upload grading worksheet, and tick 'Allow updating "
             "records that have been modified more recently', or Moodle may skip some. Then give "
             f"{feedback} to Upload multiple feedback files in a zip."
+        ]
+
+    def quiz_files(self, quiz: Quiz) -> Files:
+        return {f"{quiz.name}.xml": moodle_xml(quiz)}
+
+    def import_directions(self) -> list[str]:
+        return [
+            "In Moodle, choose Question bank > Import > Moodle XML format. Then give a quiz one "
+            "random question from each new category, with the marks that are in its name. Under "
+            "Review options, show nothing until the quiz has closed."
         ]
 
 

@@ -1,10 +1,14 @@
 """What the rest of coursekit may ask of a platform. Each answers only what applies to it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    from coursekit.exercises.sets import QuestionSet
+    from coursekit.folders import Files, Folder
+    from coursekit.teaching.platforms.quizzes.quiz import Quiz
     from coursekit.teaching.platforms.rosters.cells import Cells
     from coursekit.teaching.platforms.rosters.people import Student
     from coursekit.teaching.platforms.rosters.roster import Roster
@@ -32,6 +36,7 @@ class Platform:
 
     name: str
     roster_sign = ""  # A cell that only its rosters have, by which a damaged one is known.
+    takes: Literal["assignment", "quiz", None] = None  # What `coursekit export` makes for it.
 
     def senders(self, name: str) -> list[Sender]:
         """Every way to read the start of one file's or folder's name, the likeliest first."""
@@ -55,4 +60,18 @@ class Platform:
 
     def directions(self, marks: str, feedback: str) -> list[str]:
         """How to upload the files at these two paths."""
+        return []
+
+    def assignment_files(
+        self, questions: "QuestionSet", closed: bool, data: Mapping[str, bytes], folder: "Folder"
+    ) -> "Files":
+        """If it takes an assignment, the files to write in the folder, with this extra `data`."""
+        raise NotImplementedError
+
+    def quiz_files(self, quiz: "Quiz") -> "Files":
+        """If it takes a quiz, the files that it imports."""
+        raise NotImplementedError
+
+    def import_directions(self) -> list[str]:
+        """What to do with an export."""
         return []

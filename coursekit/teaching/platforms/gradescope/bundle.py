@@ -10,31 +10,42 @@ from importlib.metadata import requires, version
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from coursekit.exercises.sets import QuestionSet
-from coursekit.folders import Folder
+from coursekit.exercises.saved.draws_file import draws_file, draws_path
+from coursekit.exercises.sets import KEY, QuestionSet
+from coursekit.folders import Files, Folder
 from coursekit.teaching.grading.rerun.sandbox import PACKAGE
+from coursekit.teaching.homework.keeping import draws_of
 from coursekit.teaching.homework.student_copy import key_files, student_files
+from coursekit.teaching.platforms.platform import Platform
 from coursekit.teaching.writers import zip_bytes
 
 SCRIPTS = ("setup.sh", "run_autograder")
 AUTOGRADER = "-autograder.zip"
 
 
-def gradescope_files(
-    questions: QuestionSet, closed: bool, data: Mapping[str, bytes]
-) -> dict[str, bytes]:
-    """The autograder, and beside it the files to give the students."""
-    handout = student_files(questions, closed, data)
-    return {
-        questions.name + AUTOGRADER: zip_bytes(_bundle(questions, closed, data), SCRIPTS),
-        **{f"for-students/{name}": content for name, content in handout.items()},
-        **_outline(questions),
-    }
+class Gradescope(Platform):
+    name = "Gradescope"
+    takes = "assignment"
+
+    def assignment_files(
+        self, questions: QuestionSet, closed: bool, data: Mapping[str, bytes], folder: Folder
+    ) -> Files:
+        """The autograder, and beside it the files to give the students."""
+        for_students = student_files(questions, closed, data)
+        files = {
+            questions.name + AUTOGRADER: zip_bytes(_bundle(questions, closed, data), SCRIPTS),
+            **{f"for-students/{name}": content for name, content in for_students.items()},
+            **_outline(questions),
+        }
+        _claim_autograder(folder, questions)
+        return files
 
 
 def _outline(questions: QuestionSet) -> dict[str, bytes]:
     """What to type into Gradescope for the parts that a person marks. No zip can set that up."""
-    parts = [(q, p) for q in questions.questions for p in q.variant(0).parts if p.by_hand]
+    parts = []
+    for question in questions.questions:
+        parts += [(question, part) for part in question.variant(0).parts if part.by_hand]
     if not parts:
         return {}
     lines = [
@@ -48,7 +59,7 @@ def _outline(questions: QuestionSet) -> dict[str, bytes]:
     return {f"{questions.name}-manual-grading.txt": "\n".join([*lines, ""]).encode("utf-8")}
 
 
-def claim_autograder(folder: Folder, questions: QuestionSet) -> None:
+def _claim_autograder(folder: Folder, questions: QuestionSet) -> None:
     """Release 0.1 kept no record. Its zip is unedited if zipping the members gives it again."""
     name = questions.name + AUTOGRADER
     if questions.name not in folder.written:
@@ -58,20 +69,21 @@ def claim_autograder(folder: Folder, questions: QuestionSet) -> None:
 
 
 def _bundle(questions: QuestionSet, closed: bool, data: Mapping[str, bytes]) -> dict[str, bytes]:
-    solved = {questions.notebook.name: questions.notebook.read_bytes()}
+    own = key_files(questions, data)
+    # It says how each question went out, by which an answer to one that has changed is known.
+    own[draws_path(questions.key).name] = draws_file(draws_of(questions.questions))
+    if questions.has_notebook:
+        own[questions.notebook.name] = questions.notebook.read_bytes()
     texts = {
         # Read as text, the scripts lose any carriage returns that a Windows checkout gave them.
         **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in SCRIPTS},
         "python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n",
         "requirements.txt": _requirements(),
-        "settings.json": json.dumps({"key": questions.key.name, "closed": closed}),
+        "settings.json": json.dumps({"key": questions.name + KEY, "closed": closed}),
     }
     return {
         **{name: text.encode("utf-8") for name, text in texts.items()},
-        **{
-            f"set/{name}": content
-            for name, content in (key_files(questions, data) | solved).items()
-        },
+        **{f"set/{name}": content for name, content in own.items()},
         **_package(),
     }
 

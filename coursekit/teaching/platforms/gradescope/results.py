@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from coursekit.errors import CoursekitError
+from coursekit.errors import CoursekitError, listing
 from coursekit.exercises.feedback import scheme
 from coursekit.exercises.marking import Marked, Verdict
 from coursekit.exercises.parts.by_hand import ByHand
@@ -44,24 +44,41 @@ def results(
         )
 
     # Whether it can be marked is always shown, so that a student can hand in again in time.
-    receipt = {
+    receipt: dict[str, object] = {
         "name": "Your hand-in",
-        "status": "failed" if grade.flags else "passed",
+        "status": "failed" if grade.flags or any(map(_held, grade.marked)) else "passed",
         "output": _receipt(grade, users),
         "visibility": "visible",
     }
+    # Gradescope hides the total for as long as it hides any test, so none is hidden for good.
     visibility = "after_published" if closed else "visible"
-    tests = [{"visibility": visibility} | test for q in grade.marked for test in _tests(q)]
-    return {
-        "score": grade.so_far,  # Gradescope adds the marks that a person gives.
-        "tests": [receipt, *tests],
-        "extra_data": {
-            "student": grade.student,
-            "submitters": list(map(_described, users)),
-            "status": grade.status,
-        },
+    tests = [receipt]
+    for question in grade.marked:
+        tests += [{"visibility": visibility} | test for test in _tests(question)]
+    extra: dict[str, object] = {
+        "student": grade.student,
+        "submitters": list(map(_described, users)),
+        "status": grade.status,
+    }
+    # Gradescope adds the marks that a person gives.
+    found: dict[str, object] = {
+        "score": grade.so_far,
+        "tests": tests,
+        "extra_data": extra,
         **PLAIN_TEXT,
     }
+    held = [question.number for question in grade.marked if _held(question)]
+    if held:
+        which = f"question{'s' * (len(held) > 1)} {listing(held)}"
+        found["output"] = f"The total is not final: some of {which} is held for a person to mark."
+        extra["held"] = held
+    return found
+
+
+def _held(question: Marked) -> list[Verdict]:
+    """The parts that should have marked themselves, but are in doubt."""
+    parts = zip(question.problem.parts, question.verdicts, strict=True)
+    return [verdict for part, verdict in parts if verdict.waiting and not part.by_hand]
 
 
 def _is_another_id(student: str, users: Sequence[User]) -> bool:
@@ -87,24 +104,32 @@ def _receipt(grade: Grade, users: Sequence[User]) -> str:
 
 
 def _tests(question: Marked) -> Iterator[dict[str, object]]:
-    """The automatic parts together. The others get no score here, since 0 would be one."""
+    """The marked parts together. The others get no score here, since 0 would be one."""
     parts = list(zip(question.problem.parts, question.verdicts, strict=True))
     about = {"name": question.title, "number": str(question.number)}
-    if automatic := [verdict for part, verdict in parts if not part.by_hand]:
+    marked = [verdict for part, verdict in parts if not (part.by_hand or verdict.waiting)]
+    if marked:
         yield {
             **about,
             "score": question.score,
-            "max_score": sum(verdict.out_of for verdict in automatic),
-            "output": "\n".join(f"{verdict.part}: {verdict.message}" for verdict in automatic),
+            "max_score": sum(verdict.out_of for verdict in marked),
+            "output": "\n".join(f"{verdict.part}: {verdict.message}" for verdict in marked),
         }
+    for verdict in _held(question):
+        name = (
+            f"{question.title}: {verdict.part}, held for a person to mark out of {verdict.out_of}"
+        )
+        answer = f"The answer given: {verdict.answer}" if verdict.saved is not None else ""
+        output = "\n\n".join(filter(None, [verdict.doubt, answer, question.aside]))
+        yield {**about, "name": name, "status": "failed", "output": output}
     for part, verdict in parts:
         if isinstance(part, ByHand):
             name = f"{question.title}: {part.name}, marked by a person out of {part.marks}"
             output = "\n\n".join(filter(None, [_handed_in(part, verdict), question.aside]))
             yield {**about, "name": name, "output": output, "visibility": "visible"}
             guide = "\n\n".join([scheme(part).text(), "A model answer", *part.paragraphs])
-            name = f"{question.title}: {part.name}, for the marker"
-            yield {**about, "name": name, "output": guide, "visibility": "hidden"}
+            name = f"{question.title}: {part.name}, its mark scheme"
+            yield {**about, "name": name, "output": guide}
 
 
 def _handed_in(part: ByHand, verdict: Verdict) -> str:
