@@ -33,8 +33,8 @@ def export(
         list[str],
         typer.Argument(
             metavar="SET...",
-            help="One of the course's, or your own NAME.key.py. A paper may have several, and "
-            "SET:1,3-5 picks its questions.",
+            help="One of the course's, or your own NAME.key.py or NAME.toml. A paper may have "
+            "several, and SET:1,3-5 picks its questions.",
         ),
     ],
     to: Annotated[

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from coursekit.errors import CoursekitError
-from coursekit.exercises.sets import load_set
 from tests.grading.classroom import coursekit
 from tests.platforms.importers import Seen, canvas_import, moodle_import
 
@@ -170,6 +169,10 @@ def test_a_shipped_question_is_answered_from_its_words_alone(tmp_path):
         assert question.share([*odds, total, *(np.r_[1, odds] / total).round(3)]) == 1
         share, advice = question.blanks[2].score(odds.sum())
         assert share == 0 and advice
+
+
+def test_a_part_stays_in_though_each_of_its_numbers_survives_some_slip(tmp_path):
+    assert "question 1," not in export("08-choosing-a-model", "canvas", tmp_path, copies=2)
 
 
 def test_an_export_can_be_repeated_beside_another_and_replaces_no_edit(tmp_path):

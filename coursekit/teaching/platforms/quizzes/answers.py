@@ -13,6 +13,8 @@ from coursekit.exercises.mistakes import Mistake
 from coursekit.exercises.parts.part import LETTERS, NOT_IT, Field, Part
 from coursekit.exercises.questions.problems import Problem
 
+ENDINGS = {1: "st", 2: "nd", 3: "rd"}
+
 
 class Range(NamedTuple):
     """The numbers within `tolerance` of `value`."""
@@ -36,7 +38,7 @@ class Box:
     places: int  # The decimals that its answer is to have.
     right: list[Range]  # The exact answer comes first.
     slips: list[Range]
-    passed: int = 0  # How many of the part's named mistakes give a right number here.
+    missed: frozenset[str]  # The titles of the part's named mistakes that leave this one right.
     power: int = 0  # The student is to multiply their answer by 10 to this power.
 
     def within_places(self, most: int) -> "Box":
@@ -73,8 +75,8 @@ def boxes_of(problem: Problem, part: Part, field: Field) -> list[Box]:
         slips = [_slip(part, mistake, entries[at]) for mistake, entries in named]
         others = [_slip(part, mistake, entries[at]) for mistake, entries in usual]
         told = _told_apart(slips, rights) + _told_apart(others, rights + slips)
-        passed = sum(_is_among(slip.value, rights) for slip in slips)
-        boxes.append(Box(label, _places(part, rights[0].value), rights, told, passed))
+        missed = frozenset(slip.title for slip, entries in named if _is_among(entries[at], rights))
+        boxes.append(Box(label, _places(part, rights[0].value), rights, told, missed))
     return boxes
 
 
@@ -188,9 +190,9 @@ def _labels(field: Field, shape: tuple[int, ...]) -> list[str]:
     if math.prod(shape) == 1:
         return [""]
     if len(shape) == 1:
-        return _names(field.labels, shape[0], "Number")
+        return _names(field.labels, shape[0], "number")
     labels = []
-    for row in _names(field.labels, shape[0], "Row"):
+    for row in _names(field.labels, shape[0], "row"):
         columns = _names(field.columns, math.prod(shape[1:]), "column")
         labels += [f"{row}, {column}" for column in columns]
     return labels
@@ -199,4 +201,9 @@ def _labels(field: Field, shape: tuple[int, ...]) -> list[str]:
 def _names(given: Sequence[str], count: int, word: str) -> list[str]:
     if len(given) == count:
         return list(given)
-    return [f"{word} {number} of {count}" for number in range(1, count + 1)]
+    return [f"{_ordinal(place)} {word}" for place in range(1, count + 1)]
+
+
+def _ordinal(place: int) -> str:
+    ending = "th" if 11 <= place % 100 <= 13 else ENDINGS.get(place % 10, "th")
+    return f"{place}{ending}"

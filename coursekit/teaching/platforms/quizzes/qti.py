@@ -116,15 +116,15 @@ def _item_content(version: Version, place: int, count: int) -> Iterator[Element]
 
 
 def _most_telling(boxes: list[Box], count: int) -> Box:
-    """Of a part's numbers, one that no named mistake gets right. The versions take turns."""
-    safe = [box for box in boxes if not box.passed]
-    not_plain = [box for box in safe if box.right[0].value not in (0, 1)]
-    choices = not_plain or safe
+    """Of a part's numbers, one that the fewest mistakes leave right. The versions take turns."""
+    hard_to_guess = [box for box in boxes if box.right[0].value not in (0, 1)] or boxes
+    fewest = min(len(box.missed) for box in hard_to_guess)
+    choices = [box for box in hard_to_guess if len(box.missed) == fewest]
     return choices[(count - 1) % len(choices)]
 
 
 def _instruction(box: Box) -> str:
-    which = f"Of these numbers, give only this one: <strong>{as_html(box.label)}</strong>."
+    which = f"Of these, give only this one: <strong>{as_html(box.label)}</strong>."
     words = f"{which} {box.scaling}".strip() if box.label else box.scaling
     return f"<p>{words}</p>" if words else ""
 

@@ -188,8 +188,8 @@ def _guide(model: Sequence[str], scheme: Sequence[str]) -> str:
 
 
 def _lets_a_slip_pass(part: QuizPart) -> bool:
-    """Whether no one box would catch every named mistake."""
-    return bool(part.boxes) and all(box.passed for box in part.boxes)
+    """Whether some named mistake would leave every box right."""
+    return bool(part.boxes and frozenset.intersection(*(box.missed for box in part.boxes)))
 
 
 def _markdown_html(markdown: str) -> str:
