@@ -1,4 +1,4 @@
-# R's side of fits.py. Given a race and its table, it prints the median seconds and the deviance.
+# R's side of fits.py. Given a race and its table, it prints the median CPU seconds and the deviance.
 arguments <- commandArgs(trailingOnly = TRUE)
 race <- strsplit(arguments[1], " ")[[1]]
 rows <- read.csv(arguments[2])
@@ -68,10 +68,11 @@ run <- switch(race[1],
 if (race[1] == "vglm") suppressPackageStartupMessages(library(VGAM))
 invisible(lapply(c("nnet", "ordinal"), loadNamespace))
 if (repeats > 1) invisible(run())  # untimed. A race that is run only once is too long to need it
-seconds <- numeric(repeats)
-for (turn in seq_len(repeats)) {
-  start <- Sys.time()
-  result <- run()
-  seconds[turn] <- as.numeric(Sys.time() - start, units = "secs")
+# R's CPU clock ticks in milliseconds, so a quick race is timed in batches.
+batch <- max(1, repeats %/% 5)
+seconds <- numeric(repeats %/% batch)
+for (turn in seq_along(seconds)) {
+  taken <- system.time(for (each in seq_len(batch)) result <- run(), gcFirst = FALSE)
+  seconds[turn] <- (taken[["user.self"]] + taken[["sys.self"]]) / batch
 }
 cat(median(seconds), format(result, digits = 15))

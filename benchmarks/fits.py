@@ -1,7 +1,8 @@
 """Race coursekit against R, statsmodels and scikit-learn, from formula to standard errors.
 
 Run `python benchmarks/fits.py [GROUP …]`, where the groups are regular, separated and families.
-It needs the test extra, and Rscript with nnet, ordinal and VGAM.
+It needs the test extra, and Rscript with nnet, ordinal and VGAM. Times are CPU times, so set
+OPENBLAS_NUM_THREADS=1 and OMP_NUM_THREADS=1.
 """
 
 import statistics
@@ -36,13 +37,15 @@ class Result(NamedTuple):
 
 
 def timed(run: Callable[[], float], repeats: int) -> Result:
-    seconds = []
+    """The median CPU time, in the same batches as on R's side."""
+    seconds, batch = [], max(1, repeats // 5)
     if repeats > 1:  # a race that is run only once is too long to need a warm-up
         run()
-    for _ in range(repeats):
-        start = time.perf_counter()
-        deviance = run()
-        seconds.append(time.perf_counter() - start)
+    for _ in range(repeats // batch):
+        start = time.process_time()
+        for _ in range(batch):
+            deviance = run()
+        seconds.append((time.process_time() - start) / batch)
     return Result(statistics.median(seconds), deviance)
 
 
@@ -166,7 +169,7 @@ def separated() -> None:
 def families() -> None:
     long = long_table(100_000, "ordinal")
     for name, formula, table, term, repeats in (
-        ("Heart", NINE, HEART, "sex", 20),
+        ("Heart", NINE, HEART, "sex", 50),
         ("100,000 rows", everything("y", long), long, "x0", 1),
     ):
         for family, link, free in (

@@ -13,11 +13,11 @@ def seconds(model: str, table: pd.DataFrame, separated: bool = False) -> float:
     """The best of three, from the formula to every coefficient's verdict and a prediction."""
     times = []
     for _ in range(3):
-        start = time.perf_counter()
+        start = time.process_time()
         fit = getattr(ck, model)("y ~ .", table)
         fit.wald()
         fit.probabilities(table.head(1))
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
         assert fit.separated == separated
     return min(times)
 

@@ -1,7 +1,8 @@
 """Average marginal effects: what a predictor does to the probabilities, averaged over the cases."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from coursekit.derivations.arrays import Array, Mask
 from coursekit.derivations.wald import standard_errors, wald_intervals, wald_table
 from coursekit.errors import CoursekitError
 from coursekit.models.design.columns import numbers_in
+from coursekit.models.design.expressions import Column
 from coursekit.models.design.levels import levels_of
 from coursekit.models.fit import Fit, sample_of, solution_of
 from coursekit.models.solver.solution import Solution
@@ -40,14 +42,18 @@ def marginal_effects(fit: Fit, level: float = 0.95, by: str | None = None) -> Ma
     slope is NaN. `by` names a column, for a mean over the cases of each of its groups.
     """
     check_has_predictors(fit)
-    groups, found = _groups(fit, by), list[Effect]()
-    if not (moving := [name for name in sample_of(fit).design.predictors if name != by]):
+    groups, design = _groups(fit, by), sample_of(fit).design
+    moving = [name for name in design.predictors if name != by]
+    if not moving:
         raise CoursekitError(f"by={by!r} leaves no other predictor to find the effect of.")
+    Z = solution_of(fit).scaling.apply(sample_of(fit).X)
+    numbers = [name for name in moving if not _levels(fit, name)]
+    slopes, found = _slopes(fit, Z, numbers, groups), list[Effect]()
     for name in progress(moving, "Averaging"):
-        found += _effects(fit, name, groups)
+        found += slopes[name] if name in numbers else _changes(fit, Z, name, groups)
     found.sort(key=lambda effect: list(groups).index(effect[0]))
     labels, names, estimates, spreads = zip(*found, strict=True)
-    certain = _never_in_doubt(fit, groups)
+    certain = _never_in_doubt(fit, Z, groups)
     errors = np.where([certain[label] for label in labels], np.nan, spreads)
     terms, categories = pd.Index(names, name="term"), pd.Index(fit.categories)
     if by is not None:
@@ -73,85 +79,144 @@ def _groups(fit: Fit, by: str | None) -> dict[object, Mask]:
     return {label: levels.codes == code for code, label in enumerate(levels.labels)}
 
 
-def _never_in_doubt(fit: Fit, groups: dict[object, Mask]) -> dict[object, Mask]:
+def _never_in_doubt(fit: Fit, Z: Array, groups: dict[object, Mask]) -> dict[object, Mask]:
     """In each group, the categories whose every probability is 0 or 1. Their SE would be 0."""
-    solution = solution_of(fit)
-    pi = solution.probabilities(solution.scaling.apply(sample_of(fit).X))
+    pi = solution_of(fit).probabilities(Z)
     certain = pi * (1 - pi) < 1e-12
     return {group: np.asarray(certain[rows].all(axis=0)) for group, rows in groups.items()}
 
 
-def _effects(fit: Fit, name: str, groups: dict[object, Mask]) -> Iterator[Effect]:
-    if levels := sample_of(fit).design.levels.get(name):
-        return _changes(fit, name, groups, levels[0], {f"{name}[{v}]": v for v in levels[1:]})
-    if set(np.unique(numbers_in(sample_of(fit).data[name]))) == {0, 1}:
-        return _changes(fit, name, groups, 0, {name: 1})
-    return _slopes(fit, name, groups)
+def _levels(fit: Fit, name: str) -> dict[str, object]:
+    """A factor's levels, or a column's 0 and 1, by their terms' names. A number has none."""
+    levels = sample_of(fit).design.levels.get(name)
+    if levels:
+        return {f"{name}[{level}]": level for level in levels}
+    x = numbers_in(sample_of(fit).data[name])
+    is_dummy = ((x == 0) | (x == 1)).all() and x.min() < x.max()
+    return {"": 0, name: 1} if is_dummy else {}
 
 
-def _changes(
-    fit: Fit, name: str, groups: dict[object, Mask], first: object, others: Mapping[str, object]
-) -> Iterator[Effect]:
+def _changes(fit: Fit, Z: Array, name: str, groups: dict[object, Mask]) -> Iterator[Effect]:
     """Give every case another level, then the first level, and compare."""
-    solution, w = solution_of(fit), sample_of(fit).w
-    before = solution.scaling.apply(_design_with(fit, name, first))
-    for term, level in others.items():
-        after = solution.scaling.apply(_design_with(fit, name, level))
+    solution, sample = solution_of(fit), sample_of(fit)
+    places, _ = sample.design.using(name)
+
+    def at(level: object) -> Array:
+        change = _columns_with(fit, name, level) - sample.X[:, places]
+        return np.asarray(Z + (solution.scaling.rotation[places].T @ change.T).T)
+
+    def mean(Z: Array, rows: Mask) -> tuple[Array, Array]:
+        return solution.total_probabilities(_among(Z, rows), sample.w[rows] / sample.w[rows].sum())
+
+    (_, first), *others = _levels(fit, name).items()
+    before = at(first)
+    means_before = {group: mean(before, rows) for group, rows in groups.items()}
+    for term, level in others:
+        after = at(level)
         loose = solution.runs_away(after - before)
         for group, rows in groups.items():
-            change, se = _difference(solution, after[rows], before[rows], w[rows] / w[rows].sum())
-            yield group, term, change, se * (np.nan if loose[rows].any() else 1)
+            (high, rise), (low, fall) = mean(after, rows), means_before[group]
+            se = standard_errors(rise - fall, solution.maximum.covariance)
+            yield group, term, high - low, se * (np.nan if loose[rows].any() else 1)
 
 
-def _slopes(fit: Fit, name: str, groups: dict[object, Mask]) -> Iterator[Effect]:
-    solution, sample = solution_of(fit), sample_of(fit)
-    Z, dZ = solution.scaling.apply(sample.X), _design_slope(fit, name)
-    steepness = np.abs(dZ).max(axis=1, keepdims=True)
-    unit = np.where(steepness > 0, steepness, 1.0)
-    lacking = ~np.isfinite(dZ).all(axis=1) | solution.runs_away(dZ / unit) | ~dZ.any()
-    h, nothing = STEP / unit, np.full(len(fit.categories), np.nan)
+class Movement(NamedTuple):
+    """How the design moves with one predictor."""
+
+    places: list[int]  # the columns that it enters
+    rates: Array | None  # ∂X/∂x in those columns, or None for a plain column, where it is 1
+    lacking: Mask  # the rows in which π has no slope
+
+
+def _slopes(
+    fit: Fit, Z: Array, names: list[str], groups: dict[object, Mask]
+) -> dict[str, list[Effect]]:
+    """By the chain rule: ∂π/∂x is the sum of ∂π/∂η · ∂η/∂X · ∂X/∂x over the columns of X."""
+    if not names:
+        return {}
+    solution, w = solution_of(fit), sample_of(fit).w
+    movements = {name: _movement(fit, name) for name in names}
+    # Only ∂π/∂η and ∂X/∂x differ between rows, and the plain columns share one sum of them.
+    rates, sums = [np.ones(len(w))], {}
+    for name, movement in movements.items():
+        own = [] if movement.rates is None else list(movement.rates.T)
+        sums[name] = list(range(len(rates), len(rates) + len(own))) or [0]
+        rates += own
+    weights, nothing = (np.array(rates) * w).T, np.full(len(fit.categories), np.nan)
+    found: dict[str, list[Effect]] = {name: [] for name in names}
     for group, rows in groups.items():
-        if lacking[rows].any():
-            yield group, name, nothing, nothing
-            continue
-        share, step = sample.w[rows] / sample.w[rows].sum(), (h * dZ)[rows]
-        slope = _difference(solution, Z[rows] + step, Z[rows] - step, share / (2 * h[rows, 0]))
-        yield group, name, *slope
+        shares = _among(weights, rows) / w[rows].sum()
+        totals, gradients = solution.total_slopes(_among(Z, rows), shares)
+        for name, movement in movements.items():
+            own = sums[name]
+            effect, se = _chain(solution, movement.places, totals[own], gradients[own])
+            if movement.lacking[rows].any():
+                effect, se = nothing, nothing
+            found[name].append((group, name, effect, se))
+    return found
 
 
-def _difference(solution: Solution, after: Array, before: Array, w: Array) -> tuple[Array, Array]:
-    """Σ w (π after - π before), with its delta-method standard error."""
-    (high, rise), (low, fall) = (solution.total_probabilities(Z, w) for Z in (after, before))
-    return high - low, standard_errors(rise - fall, solution.maximum.covariance)
+def _chain(
+    solution: Solution, places: list[int], totals: Array, gradients: Array
+) -> tuple[Array, Array]:
+    """Each category's mean slope and its standard error, from each column's mean ∂π/∂η."""
+    layout, moves = solution.layout, solution.scaling.rotation[places]
+    coefficients = layout.linear_predictors(moves, solution.maximum.theta)  # ∂η/∂X
+    # θ is in both factors, so the product rule gives two parts.
+    gradient = np.einsum("aj,akjt->kt", coefficients, gradients)
+    for k, slopes in enumerate(totals.swapaxes(0, 1)):
+        gradient[k] += layout.gradients(moves, slopes).sum(axis=0)
+    effect = np.einsum("aj,akj->k", coefficients, totals)
+    return effect, standard_errors(gradient, solution.maximum.covariance)
 
 
-def _design_slope(fit: Fit, name: str) -> Array:
-    """∂z/∂x in each row: NaN where it has no value, as at the jump of I(x > 3)."""
-    x = numbers_in(sample_of(fit).data[name])
+def _movement(fit: Fit, name: str) -> Movement:
+    solution, sample = solution_of(fit), sample_of(fit)
+    places, part = sample.design.using(name)
+    rotation, is_plain = solution.scaling.rotation[places], part.formula.terms == ((Column(name),),)
+    rates = np.ones((1, 1)) if is_plain else _column_slopes(fit, name)
+    lacking = np.isnan(rates).any(axis=1) | ~rates.any()
+    rates = np.nan_to_num(rates)
+    if solution.separated:
+        dZ = rates @ rotation
+        steepness = np.abs(dZ).max(axis=1, keepdims=True)
+        lacking |= solution.runs_away(dZ / np.where(steepness > 0, steepness, 1.0))
+    return Movement(places, None if is_plain else rates, np.broadcast_to(lacking, len(sample.w)))
+
+
+def _column_slopes(fit: Fit, name: str) -> Array:
+    """∂X/∂x in the columns that x enters: NaN where it has no value, as at the jump of I(x > 3)."""
+    sample = sample_of(fit)
+    x, (places, _) = numbers_in(sample.data[name]), sample.design.using(name)
+    per_sd = np.linalg.norm(solution_of(fit).scaling.rotation[places], axis=1)
 
     def secant(h: float) -> Array:
         # Within the observed range, where a logarithm or a spline is sure to be defined.
         low, high = np.maximum(x - h, x.min()), np.minimum(x + h, x.max())
-        rise = _design_with(fit, name, high) - _design_with(fit, name, low)
+        rise = _columns_with(fit, name, high) - _columns_with(fit, name, low)
         with np.errstate(invalid="ignore"):
-            return np.asarray(
-                rise / (high - low)[:, np.newaxis] @ solution_of(fit).scaling.rotation
-            )
+            return np.asarray(rise / (high - low)[:, np.newaxis])
 
-    slope = np.full(sample_of(fit).X.shape, np.nan)
+    slope = np.full((len(x), len(places)), np.nan, order="F")
     # Shorten the step until halving it changes nothing: log(x) needs that close to 0.
     for h in x.std() * STEP * np.logspace(0, -9, 4):
         coarse, fine = secant(h), secant(h / 2)
-        error = np.abs(coarse - fine).max(axis=1)
-        settled = error <= 1e-4 * np.abs(fine).max(axis=1) + 1e-7 / (x.std() or np.inf)
+        error = np.abs(coarse - fine) @ per_sd
+        settled = error <= 1e-4 * np.abs(fine) @ per_sd + 1e-7 / (x.std() or np.inf)
         settled &= np.isnan(slope[:, 0])
-        slope[settled] = fine[settled]
+        np.copyto(slope, fine, where=settled[:, np.newaxis])
         if not np.isnan(slope).any():
             break
     return slope
 
 
-def _design_with(fit: Fit, name: str, value: object) -> Array:
+def _columns_with(fit: Fit, name: str, value: object) -> Array:
+    """The columns that a predictor enters, if it had this value."""
     rows = sample_of(fit).data.copy(deep=False)
     rows[name] = value  # type: ignore[call-overload]
-    return sample_of(fit).design.matrix(rows)
+    return sample_of(fit).design.using(name)[1].matrix(rows)
+
+
+def _among(values: Array, rows: Mask) -> Array:
+    """These rows, stored column by column as the sums over cases like them."""
+    return values if rows.all() else values.T[:, rows].T

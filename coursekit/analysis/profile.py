@@ -5,9 +5,11 @@ import pandas as pd
 from scipy.optimize import brentq
 
 from coursekit.analysis.checks import check_fit
+from coursekit.derivations.arrays import Array
 from coursekit.derivations.wald import normal_quantile
 from coursekit.errors import CoursekitError
 from coursekit.models.fit import Fit, contrasts_of, inference_of, sample_of, solution_of
+from coursekit.models.solver.bounds import Bounds
 from coursekit.models.solver.cone import too_close_to_call
 from coursekit.models.solver.profile import Profile
 from coursekit.progress import progress
@@ -32,20 +34,25 @@ def profile_intervals(fit: Fit, level: float = 0.95) -> pd.DataFrame:
     table, sample, solution = fit.wald(), sample_of(fit), solution_of(fit)
     likelihood = solution.likelihood(sample.X, sample.y, sample.w)
     contrasts = contrasts_of(fit)[fit.n_params - len(table) :]
-    coefficients = zip(contrasts, table["estimate"], table["se"], strict=True)
-    bounds = []
-    for c, estimate, se in progress(list(coefficients), "Profiling"):
-        if np.isnan(estimate):
-            bounds.append([-np.inf, np.inf])
-            continue
+    regular = fit.method == "ml" and not fit.separated
+    short_cut = Bounds(likelihood, solution.maximum, z**2) if regular else None
+
+    def bound(c: Array, estimate: float, se: float, side: int) -> float:
+        if np.isnan(estimate) or estimate == side * np.inf:
+            return side * np.inf
+        farthest = None if short_cut is None else short_cut.farthest(side * c)
+        if farthest is not None:
+            return side * farthest
         profile = Profile(likelihood, solution.maximum, c, fit.method)
         unit = float(np.linalg.norm(c))  # about one logit for a standard deviation of the predictor
         if np.isfinite(estimate):
             step = float(np.clip(z * se, 1e-6 * unit, 4 * unit))
-            bounds.append([_crossing(profile, z**2, estimate, side * step) for side in (-1, 1)])
-        else:
-            step = np.sign(estimate) * unit * (1 if profile(0.0) > z**2 else -1)
-            bounds.append(sorted([estimate, _crossing(profile, z**2, 0.0, step)]))
+            return _crossing(profile, z**2, estimate, side * step)
+        outwards = -side if profile(0.0) > z**2 else side
+        return _crossing(profile, z**2, 0.0, outwards * unit)
+
+    coefficients = list(zip(contrasts, table["estimate"], table["se"], strict=True))
+    bounds = [[bound(*each, -1), bound(*each, 1)] for each in progress(coefficients, "Profiling")]
     return table[["estimate"]].join(pd.DataFrame(bounds, table.index, ["lower", "upper"], float))
 
 

@@ -241,7 +241,9 @@ def test_refusals(call, words):
 
 def test_the_family_that_the_architecture_adds_works():
     page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text(encoding="utf-8")
-    (source,) = re.findall(r"```python\n(.*?)```", page.split("## Adding a family")[1], re.DOTALL)
+    (source,) = re.findall(
+        r"```python\n(.*?)```", page.split("## Adding a family")[1].split("\n## ")[0], re.DOTALL
+    )
     names = {}
     exec(source, names)
     table = random_table(0, "ordinal", 200)

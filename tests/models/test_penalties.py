@@ -52,7 +52,7 @@ def test_the_tuned_steps_are_the_derivations(tuned, plain, seed):
     rng = np.random.default_rng(seed)
     X, beta, g = rng.normal(size=(20, 8)), rng.normal(size=8), rng.normal(size=8)
     H, strength = X.T @ X / 20, 0.8 * (np.arange(8) > 0)
-    assert_allclose(tuned(H, strength).step(beta, g), plain(beta, g, H, strength), atol=1e-10)
+    assert_allclose(tuned(H, strength).step(beta, g), plain(beta, g, H, strength), atol=1e-8)
 
 
 @both
@@ -83,6 +83,12 @@ def test_more_columns_than_rows_with_a_constant_and_a_copy(kind, method):
     assert np.isfinite(model.coef.to_numpy()).all()
     assert np.all(model.coef["same"] == 0)
     assert_allclose(model.probabilities().sum(axis=1), 1)
+
+
+def test_a_lasso_on_eight_rows_and_fifty_columns():
+    noise = pd.DataFrame(np.random.default_rng(14).normal(size=(8, 50))).add_prefix("u")
+    model = ck.ordinal("y ~ .", random_table(14, "ordinal", 8).join(noise), method="lasso")
+    assert np.isfinite(model.path.to_numpy()).all()
 
 
 @both

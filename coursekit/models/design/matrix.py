@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ import pandas as pd
 from coursekit.derivations.arrays import Array, Mask
 from coursekit.errors import CoursekitError, listing
 from coursekit.models.design.columns import check_table, numbers_in
-from coursekit.models.design.expressions import Call, Column, Expression, spell
+from coursekit.models.design.expressions import Call, Column, Expression, columns_in, spell
 from coursekit.models.design.factors import Factor, Value, as_levels
 from coursekit.models.design.formula import Formula, Product
 from coursekit.models.design.functions import FACTORS, Learned, evaluate, factor_column
@@ -85,6 +85,20 @@ class Design:
                 variables[variable] = Levels(factor.labels, codes, [])
             matrix[whole] = self.multiply_out(variables, rows.index)
         return matrix
+
+    def using(self, name: str) -> tuple[list[int], "Design"]:
+        """The columns that a predictor enters: their places, and a design of them alone."""
+        terms = tuple(term for term in self.formula.terms if name in columns_in(*term))
+        formula = replace(self.formula, terms=terms, intercept=False)
+        places = [place for term in formula.term_names for place in self.term_columns[term]]
+        return places, replace(
+            self,
+            formula=formula,
+            columns=[self.columns[place] for place in places],
+            term_columns={},
+            factors={v: factor for v, factor in self.factors.items() if v in formula.variables},
+            products=[self.products[place] for place in places],
+        )
 
     def multiply_out(self, variables: Variables, index: pd.Index) -> Array:
         matrix = np.ones((len(index), len(self.columns)), order="F")

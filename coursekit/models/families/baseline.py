@@ -9,6 +9,7 @@ import numpy as np
 from coursekit.derivations.arrays import Array, Codes, Mask
 from coursekit.derivations.likelihood import CaseDerivatives, multinomial_derivatives
 from coursekit.derivations.softmax import log_softmax, with_baseline
+from coursekit.derivations.tuned import multinomial_scores
 from coursekit.maths import exp, fraction, log, number
 from coursekit.models.families import notation
 from coursekit.models.families.family import Coefficients, Family, leads, softmax_limit
@@ -50,6 +51,9 @@ class Baseline(Family):
         if infinite is not None:
             full[infinite] = -np.inf
         return multinomial_derivatives(full, y)
+
+    def scores(self, logits: Array, y: Codes) -> tuple[Array, Array]:
+        return multinomial_scores(logits, y)
 
     def margins(self, eta: Array, y: Codes) -> Array:
         return leads(with_baseline(eta), y)

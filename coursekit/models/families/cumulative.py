@@ -14,6 +14,7 @@ from coursekit.derivations.cumulative import (
 )
 from coursekit.derivations.likelihood import CaseDerivatives
 from coursekit.derivations.links import CLOGLOG, LOGIT
+from coursekit.derivations.tuned import cumulative_scores
 from coursekit.maths import NOTHING, Maths, join, number
 from coursekit.models.families import notation
 from coursekit.models.families.family import Family, limit
@@ -43,6 +44,9 @@ class Cumulative(Ordinal):
         cases = cumulative_derivatives(lower, upper, y, len(self.categories))
         cases.loglik[impossible] = -np.inf
         return cases
+
+    def scores(self, logits: Array, y: Codes) -> tuple[Array, Array]:
+        return cumulative_scores(logits, y)
 
     def margins(self, eta: Array, y: Codes) -> Array:
         """Each case's distance from the cutpoint below it, and to the one above."""

@@ -51,6 +51,10 @@ class Family(ABC):
     def derivatives(self, logits: Array, y: Codes, infinite: Mask | None) -> CaseDerivatives:
         """Each case's derivatives with respect to its logits, with some margins taken as ∞."""
 
+    def scores(self, logits: Array, y: Codes) -> tuple[Array, Array]:
+        """Each case's ℓ and first derivatives alone. A family may know a quicker way."""
+        return self.derivatives(logits, y, None)[:2]
+
     @abstractmethod
     def margins(self, eta: Array, y: Codes) -> Array:
         """The linear functions of η whose growth raises each case's likelihood; 0 for none."""

@@ -62,7 +62,7 @@ class Cone:
 
     def nearest(self, target: Array) -> Array:
         """The direction in the cone nearest to `target`. It is 0 if none has a part along it."""
-        return self._satisfy(lambda A: target + _nonnegative_fit(A, -target) @ A, floor=0.0)
+        return self._satisfy(lambda A: target + nonnegative_fit(A, -target) @ A, floor=0.0)
 
     def widest(self) -> Array:
         """The shortest direction that lifts every binding margin by at least 1."""
@@ -70,7 +70,7 @@ class Cone:
         def solve(A: Array) -> Array:
             # Lawson and Hanson's least-distance programme picks the margins that are exactly 1.
             rows = np.column_stack([A, np.ones(len(A))])
-            tight = _nonnegative_fit(rows, np.eye(rows.shape[1])[-1]) > 0
+            tight = nonnegative_fit(rows, np.eye(rows.shape[1])[-1]) > 0
             return np.asarray(np.linalg.lstsq(A[tight], np.ones(tight.sum()))[0])
 
         u = self._satisfy(solve, floor=1.0)
@@ -123,7 +123,7 @@ def too_close_to_call() -> CoursekitError:
     )
 
 
-def _nonnegative_fit(rows: Array, target: Array) -> Array:
+def nonnegative_fit(rows: Array, target: Array) -> Array:
     """The weights, none below 0, with which the rows add up to the nearest point to `target`."""
     if not len(rows):
         return np.zeros(0)

@@ -74,6 +74,9 @@ class InOrder(Likelihood):
         W[:, j + 1, j] -= bend
         return CaseDerivatives(loglik + self.barrier * np.log(opening).sum(axis=1), u, W)
 
+    def case_scores(self, eta: Array, rows: slice) -> tuple[Array, Array]:
+        return self.case_derivatives(eta, rows)[:2]
+
     def margins(self, theta: Array) -> Array:
         return np.hstack([super().margins(theta), gaps(self, theta)])
 

@@ -23,8 +23,9 @@ from coursekit.derivations.likelihood import (
     linear_predictors,
     score,
 )
-from coursekit.derivations.links import through_link
+from coursekit.derivations.links import LOGIT, through_link
 from coursekit.models.families.family import Family
+from coursekit.models.solver.scaling import blocks
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Layout:
 
     def total_gradient(self, Z: Array, slopes: Array, w: Array) -> Array:
         """The weighted sum of those gradients."""
+        if not self.shared:
+            return score(Z, slopes, w)
         shared = -(w * slopes.sum(axis=1)) @ Z[:, self.own :]
         return np.concatenate([score(Z[:, : self.own], slopes, w), shared])
 
@@ -72,6 +75,15 @@ class Layout:
         """So many rows at a time that the working arrays stay in the cache."""
         step = max(64, 2**19 // (self.logits * self.size))
         return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def scores_in_eta(family: Family, eta: Array, y: Codes) -> tuple[Array, Array]:
+    """Each case's ℓ and ∂ℓ/∂η, through the family's link."""
+    if family.link is LOGIT:
+        return family.scores(eta, y)
+    logits, slope, _ = family.link.to_logit(eta)
+    loglik, u = family.scores(logits, y)
+    return loglik, u * slope
 
 
 class Objective(ABC):
@@ -112,12 +124,19 @@ class Likelihood(Objective):
     def with_score(self, theta: Array) -> tuple[float, Array]:
         """ℓ and U alone, which spares the costly sums of I."""
         loglik, U = 0.0, np.zeros(len(theta))
-        for rows in self._blocks:
+        for rows in blocks(len(self.y)):
             Z, w = self.Z[rows], self.w[rows]
-            cases = self.case_derivatives(self.layout.linear_predictors(Z, theta), rows)
-            loglik += float(w @ cases.loglik)
-            U += self.layout.total_gradient(Z, cases.score, w)
+            logliks, u = self.case_scores(self.layout.linear_predictors(Z, theta), rows)
+            loglik += float(w @ logliks)
+            if loglik == -np.inf:
+                break
+            U += self.layout.total_gradient(Z, u, w)
         return loglik, U
+
+    def case_scores(self, eta: Array, rows: slice) -> tuple[Array, Array]:
+        if self.infinite is not None:
+            return self.case_derivatives(eta, rows)[:2]
+        return scores_in_eta(self.family, eta, self.y[rows])
 
     def case_derivatives(self, eta: Array, rows: slice) -> CaseDerivatives:
         y, infinite = self.y[rows], None if self.infinite is None else self.infinite[rows]

@@ -14,7 +14,6 @@ from scipy.linalg import blas, lapack
 
 from coursekit.derivations.arrays import Array
 from coursekit.derivations.penalty import lasso_penalty, ridge_penalty
-from coursekit.models.solver.cone import too_close_to_call
 
 
 class Parabola(ABC):
@@ -52,7 +51,9 @@ class Ridge(Parabola):
     """Its matrix is (H + λ)⁻¹."""
 
     def bend(self, H: Array) -> None:
-        self.matrix = lapack.dpotri(_cholesky(H + np.diag(self.strength)), overwrite_c=True)[0]
+        self.matrix = lapack.dpotri(
+            _cholesky(_lifted(H + np.diag(self.strength))), overwrite_c=True
+        )[0]
 
     def penalty(self, beta: Array) -> float:
         return ridge_penalty(beta, self.strength)
@@ -73,7 +74,7 @@ class Lasso(Parabola):
     """Its matrix is H. Once each slope's sign is known, |β| is linear and one solve is enough."""
 
     def bend(self, H: Array) -> None:
-        self.matrix = np.array(H, order="F")
+        self.matrix = _lifted(H)
 
     def penalty(self, beta: Array) -> float:
         return lasso_penalty(beta, self.strength)
@@ -95,7 +96,7 @@ class Lasso(Parabola):
     def learn(self, step: Array, change: Array) -> None:
         expected = blas.dsymv(1.0, self.matrix, step)
         found, assumed = step @ change, step @ expected
-        if min(found, assumed) > 1e-12 * (step @ step):
+        if min(found, assumed) > 1e-7 * (step @ step):  # below that, rounding would spoil H
             # That is H + aa' - bb', in one pass over H.
             a, b = change / np.sqrt(found), expected / np.sqrt(assumed)
             blas.dsyr2(0.5, a + b, a - b, a=self.matrix, overwrite_a=True)
@@ -125,14 +126,16 @@ class Lasso(Parabola):
 PARABOLAS: dict[str, type[Parabola]] = {"ridge": Ridge, "lasso": Lasso}
 
 
+def _lifted(H: Array) -> Array:
+    """H, with just enough on its diagonal to give a flat direction a bottom."""
+    lifted, largest = np.array(H, order="F"), H.diagonal().max()
+    lifted.flat[:: len(H) + 1] += 1e-10 * min(largest, 1.0) + 1e-14 * max(largest, 1.0)
+    return lifted
+
+
 def _cholesky(H: Array) -> Array:
-    """The factor of H, with just enough on its diagonal to give a flat direction a bottom."""
-    lift = 1e-13 * H.diagonal().max()
-    for _ in range(8):
-        lifted = np.array(H, order="F")
-        lifted.flat[:: len(H) + 1] += lift
-        root, failed = lapack.dpotrf(lifted, overwrite_a=True, clean=False)
-        if not failed:
-            return np.asarray(root)
-        lift *= 100
-    raise too_close_to_call()
+    """The factor of H, in its place."""
+    root, failed = lapack.dpotrf(H, overwrite_a=True, clean=False)
+    if failed:
+        raise np.linalg.LinAlgError("The curvature is not positive definite.")
+    return np.asarray(root)

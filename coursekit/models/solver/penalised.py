@@ -1,12 +1,12 @@
 """The bottom of a penalised loss, at one strength."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from coursekit.derivations.arrays import Array, Codes, Mask
-from coursekit.derivations.likelihood import indicators
 from coursekit.derivations.newton import Iteration
 from coursekit.models.families.baseline import Baseline
 from coursekit.models.solver.cone import too_close_to_call
@@ -15,7 +15,7 @@ from coursekit.models.solver.likelihood import Likelihood
 from coursekit.models.solver.parabolas import Parabola
 
 EXACT = 1e-13  # the share of the objective that a last step may still gain
-MOST_STEPS = 2000
+MOST_STEPS = 500
 
 
 @dataclass(frozen=True)
@@ -72,15 +72,9 @@ class SoftmaxLoss(Loss):
         return np.asarray(rows[1:] - rows[0]).ravel()
 
     def with_gradient(self, beta: Array) -> tuple[float, Array]:
-        """As `multinomial_derivatives` and `score` give them, in fewer passes over the cases."""
-        Z, shares = self.likelihood.Z, self._shares
-        logits = beta.reshape(-1, Z.shape[1]) @ Z.T
-        logits -= logits.max(axis=0)
-        own = logits.take(self._own_places)
-        odds = np.exp(logits, out=logits)
-        total = odds.sum(axis=0)
-        odds *= shares / total
-        return float(shares @ (np.log(total) - own)), (odds @ Z).ravel() - self._observed
+        value, g = super().with_gradient(self.theta(beta))
+        first = -g.reshape(-1, self.likelihood.layout.own).sum(axis=0)
+        return value, np.concatenate([first, g])
 
     def curvature(self, beta: Array) -> Array:
         p = self.likelihood.layout.own
@@ -92,20 +86,6 @@ class SoftmaxLoss(Loss):
         H[:p, :p] = -H[p:, :p].reshape(-1, p, p).sum(axis=0)
         H[::p, ::p] += H[0, 0]  # no penalty holds the intercepts' mean still, so this does
         return H
-
-    @cached_property
-    def _shares(self) -> Array:
-        return self.likelihood.w / self.cases
-
-    @cached_property
-    def _own_places(self) -> Codes:
-        y = self.likelihood.y
-        return y * len(y) + np.arange(len(y))
-
-    @cached_property
-    def _observed(self) -> Array:
-        Y = indicators(self.likelihood.y, self.likelihood.layout.logits + 1)
-        return np.asarray((self._shares * Y.T) @ self.likelihood.Z).ravel()
 
 
 def loss_for(likelihood: Likelihood) -> Loss:
@@ -134,6 +114,22 @@ def descend(
     loss: Loss, parabola: Parabola, beta: Array, tolerance: float = EXACT, patience: int = 1
 ) -> list[Iteration]:
     """Newton's steps, halved until they go down. H is worked out afresh every `patience` steps."""
+    with suppress(np.linalg.LinAlgError):
+        steps = _steps(loss, parabola, beta, tolerance, patience)
+        if steps:
+            return steps
+    # A borrowed start or curvature has misled it. The fit with no predictors is always safe.
+    parabola.bend(loss.curvature(loss.start()))
+    steps = _steps(loss, parabola, loss.start(), tolerance, patience=1)
+    if not steps:
+        raise too_close_to_call()
+    return steps
+
+
+def _steps(
+    loss: Loss, parabola: Parabola, beta: Array, tolerance: float, patience: int
+) -> list[Iteration]:
+    """There are none if they do not reach the bottom."""
     value, g = loss.with_gradient(beta)
     penalty = parabola.penalty(beta)
     steps = [Iteration(beta, -loss.cases * (value + penalty), 0)]
@@ -158,4 +154,4 @@ def descend(
             parabola.bend(loss.curvature(beta))
         g = there
         steps.append(Iteration(beta, -loss.cases * (value + penalty), halvings))
-    raise too_close_to_call()
+    return []

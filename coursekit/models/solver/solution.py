@@ -14,7 +14,7 @@ from coursekit.errors import CoursekitError
 from coursekit.models.families.family import TIED, Family, limit
 from coursekit.models.solver.cone import TIE, too_close_to_call
 from coursekit.models.solver.crossing import MEETING, can_cross
-from coursekit.models.solver.likelihood import Layout, Likelihood
+from coursekit.models.solver.likelihood import Layout, Likelihood, scores_in_eta
 from coursekit.models.solver.maximum import Maximum, maximise
 from coursekit.models.solver.scaling import Scaling, learn_scaling
 
@@ -138,6 +138,29 @@ class Solution:
             gradients[k] += self.layout.total_gradient(Z[rows], u, w[rows] * pi)
         return totals, gradients
 
+    def total_slopes(self, Z: Array, weights: Array) -> tuple[Array, Array]:
+        """Σ_i v_i ∂π_ik/∂η_j, and its gradient in θ, for each column v of `weights`.
+
+        The axes are v, k, j, and then θ.
+        """
+        K, logits = len(self.family.categories), self.layout.logits
+        totals = np.zeros((weights.shape[1], K, logits))
+        bends = np.zeros((weights.shape[1], K, logits * logits, Z.shape[1]))
+        for rows in self.layout.blocks(len(Z)):
+            weighted = [v[:, np.newaxis] * Z[rows] for v in weights[rows].T]
+            for k, pi in enumerate(self.probabilities(Z[rows]).T):
+                _, u, W = self._as_if(Z[rows], k, pi > 0)
+                # ∂π/∂η = π u, and ∂²π/∂η∂η' = π (u u' - W)
+                slope = pi * u.T
+                bend = slope * u.T[:, np.newaxis] - pi * W.T
+                totals[:, k] += (slope @ weights[rows]).T
+                for total, vZ in zip(bends[:, k], weighted, strict=True):
+                    total += bend.reshape(logits * logits, -1) @ vZ
+        by_column = bends.reshape(*totals.shape, logits, Z.shape[1])
+        own = by_column[..., : self.layout.own].reshape(*totals.shape, -1)
+        shared = -by_column[..., self.layout.own :].sum(axis=-2)
+        return totals, np.concatenate([own, shared], axis=-1)
+
     def runs_away(self, Z: Array) -> Mask:
         """The rows, or differences of rows, at which some η has no finite estimate."""
         loose = np.zeros(len(Z), dtype=bool)
@@ -156,11 +179,23 @@ class Solution:
     def _scores(self, Z: Array) -> Iterator[tuple[slice, int, Array, Array]]:
         """π_k and ∂ log π_k/∂η, which is the score of a case in category k, or 0 where π_k is."""
         for rows in self.layout.blocks(len(Z)):
+            eta = self._eta(Z[rows])
             for k, pi in enumerate(self.probabilities(Z[rows]).T):
-                u, possible = np.zeros((len(pi), self.layout.logits)), pi > 0
-                y = np.full(possible.sum(), k)
-                u[possible] = self.case_derivatives(Z[rows][possible], y).score
-                yield rows, k, pi, u
+                if self.separated or not (pi > 0).all():
+                    yield rows, k, pi, self._as_if(Z[rows], k, pi > 0).score
+                else:
+                    yield rows, k, pi, scores_in_eta(self.family, eta, np.full(len(pi), k))[1]
+
+    def _as_if(self, Z: Array, k: int, possible: Mask) -> CaseDerivatives:
+        """The derivatives if every case were in category k, and 0 where that is not possible."""
+        y = np.full(possible.sum(), k)
+        if possible.all():
+            return self.case_derivatives(Z, y)
+        found = self.case_derivatives(Z[possible], y)
+        cases = CaseDerivatives(*(np.zeros((len(Z), *part.shape[1:])) for part in found))
+        for whole, part in zip(cases, found, strict=True):
+            whole[possible] = part
+        return cases
 
     def _eta(self, Z: Array) -> Array:
         return self.layout.linear_predictors(Z, self.maximum.theta)
