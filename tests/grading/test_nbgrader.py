@@ -16,7 +16,7 @@ from coursekit.errors import CoursekitError
 from coursekit.exercises import open_set
 from coursekit.exercises.notebook.kernel import KERNEL
 from coursekit.exercises.saved.cells import with_student
-from coursekit.teaching.platforms.nbgrader import award
+from coursekit.teaching.platforms.nbgrader.award import award
 from tests.grading.classroom import SOLUTIONS, answer_cell, coursekit
 from tests.grading.seminar import SECRETS
 from tests.jupyterlab import jupyter_folders

@@ -16,29 +16,20 @@ from coursekit.folders import Files, Folder
 from coursekit.teaching.grading.rerun.sandbox import PACKAGE
 from coursekit.teaching.homework.keeping import draws_of
 from coursekit.teaching.homework.student_copy import key_files, student_files
-from coursekit.teaching.platforms.platform import Platform
 from coursekit.teaching.writers import zip_bytes
 
 SCRIPTS = ("setup.sh", "run_autograder")
 AUTOGRADER = "-autograder.zip"
 
 
-class Gradescope(Platform):
-    name = "Gradescope"
-    takes = "assignment"
-
-    def assignment_files(
-        self, questions: QuestionSet, closed: bool, data: Mapping[str, bytes], folder: Folder
-    ) -> Files:
-        """The autograder, and beside it the files to give the students."""
-        for_students = student_files(questions, closed, data)
-        files = {
-            questions.name + AUTOGRADER: zip_bytes(_bundle(questions, closed, data), SCRIPTS),
-            **{f"for-students/{name}": content for name, content in for_students.items()},
-            **_outline(questions),
-        }
-        _claim_autograder(folder, questions)
-        return files
+def gradescope_files(questions: QuestionSet, closed: bool, data: Mapping[str, bytes]) -> Files:
+    """The autograder, and beside it the files to give the students."""
+    for_students = student_files(questions, closed, data)
+    return {
+        questions.name + AUTOGRADER: zip_bytes(_bundle(questions, closed, data), SCRIPTS),
+        **{f"for-students/{name}": content for name, content in for_students.items()},
+        **_outline(questions),
+    }
 
 
 def _outline(questions: QuestionSet) -> dict[str, bytes]:
@@ -59,7 +50,7 @@ def _outline(questions: QuestionSet) -> dict[str, bytes]:
     return {f"{questions.name}-manual-grading.txt": "\n".join([*lines, ""]).encode("utf-8")}
 
 
-def _claim_autograder(folder: Folder, questions: QuestionSet) -> None:
+def claim_autograder(folder: Folder, questions: QuestionSet) -> None:
     """Release 0.1 kept no record. Its zip is unedited if zipping the members gives it again."""
     name = questions.name + AUTOGRADER
     if questions.name not in folder.written:
