@@ -10,17 +10,17 @@ from numpy.typing import ArrayLike
 from coursekit.exercises import Mistake, Number
 from coursekit.exercises.mistakes import miscounts
 
-Input: TypeAlias = ArrayLike  # Numbers, or the name of the earlier part that holds them.
+Input: TypeAlias = ArrayLike  # Numbers, an earlier part's name, or a tuple of such names.
 Formula: TypeAlias = Callable[..., object]
 
 
 def applied(formula: Formula, *inputs: Input) -> object:
     """The formula's value, or, if an input names an earlier part, a function of such parts."""
-    names = [each for each in inputs if isinstance(each, str)]
+    names = [name for each in inputs for name in _names(each)]
 
     def from_earlier(*earlier: object) -> object:
-        answers = iter(earlier)
-        values = [next(answers) if isinstance(each, str) else each for each in inputs]
+        answers = dict(zip(names, earlier, strict=True))
+        values = [_value(each, answers) for each in inputs]
         return formula(*(np.asarray(value, dtype=float)[()] for value in values))
 
     if not names:
@@ -61,3 +61,14 @@ def with_mistakes(usual: Mapping[Mistake, object], options: Mapping[str, Any]) -
     titles = {mistake.title for mistake in own}
     kept = {mistake: value for mistake, value in usual.items() if mistake.title not in titles}
     return {**options, "mistakes": kept | own}
+
+
+def _names(given: Input) -> list[str]:
+    entries = given if isinstance(given, tuple) else (given,)
+    return [entry for entry in entries if isinstance(entry, str)]
+
+
+def _value(given: Input, answers: Mapping[str, object]) -> object:
+    if isinstance(given, str):
+        return answers[given]
+    return [answers[name] for name in _names(given)] or given

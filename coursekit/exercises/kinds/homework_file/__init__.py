@@ -1,0 +1,1 @@
+"""NAME.toml: a set of ready-made questions on a lecturer's own data."""

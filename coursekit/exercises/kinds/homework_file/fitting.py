@@ -1,0 +1,81 @@
+"""From a homework's settings to its study."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from coursekit.data import read
+from coursekit.errors import CoursekitError, listing, suggestion
+from coursekit.exercises.kinds.common.design import as_text
+from coursekit.exercises.kinds.common.study import Study
+from coursekit.exercises.kinds.common.summarise import study
+from coursekit.exercises.kinds.homework_file.settings import BadSetting, Settings, setting
+from coursekit.models.design.formula import read_formula
+from coursekit.models.design.levels import Label
+from coursekit.models.design.sample import take_sample
+from coursekit.models.fit import Fit
+from coursekit.models.multinomial import logistic, multinomial
+from coursekit.models.ordinal import ordinal
+
+
+def fit_of(settings: Settings, folder: Path) -> Fit:
+    """The model, fitted to the data file, whose path starts from `folder`. Raises BadSetting."""
+    table = _table(settings, folder)
+    formula, weights = settings.model, settings.weights
+    with setting("model"):
+        categories = take_sample(formula, table, weights).categories
+    if settings.order and settings.baseline is not None:
+        raise BadSetting("An ordinal model has no baseline. Give that, or the order.", "baseline")
+    with setting("baseline"):
+        baseline = None if settings.baseline is None else _category(settings.baseline, categories)
+    with setting("order"):
+        order = [_category(label, categories) for label in settings.order]
+        if order and sorted(order, key=str) != sorted(categories, key=str):
+            raise CoursekitError(f"List each category once, lowest first: {listing(categories)}.")
+
+    with setting("model"):
+        if len(categories) > 2 and order:
+            return ordinal(formula, table, order, weights)
+        if len(categories) > 2:
+            return multinomial(formula, table, baseline, weights)
+        baseline = order[0] if order else baseline
+        event = None if baseline is None else categories[1 - categories.index(baseline)]
+        return logistic(formula, table, event, weights)
+
+
+def study_of(settings: Settings, fit: Fit) -> Study:
+    """The fit's summary, in the lecturer's words. Raises BadSetting."""
+    variables = [fit.outcome, *read_formula(fit.formula, tuple(fit.data), ()).predictors]
+    for name in settings.words:
+        if name not in variables:
+            advice = suggestion(name, variables)
+            raise BadSetting(f"The model has no variable {name!r}. {advice}", "words", name)
+    with setting("model"):
+        return study(fit, settings.words, settings.case, settings.cases)
+
+
+def _table(settings: Settings, folder: Path) -> pd.DataFrame:
+    """Only the model's columns, so that nothing is asked about the others."""
+    weights = () if settings.weights is None else (settings.weights,)
+
+    def needed(names: list[str]) -> list[str]:
+        if settings.weights not in (None, *names):
+            advice = suggestion(settings.weights, names)
+            raise BadSetting(f"There is no column {settings.weights!r}. {advice}", "weights")
+        with setting("model"):
+            formula = read_formula(settings.model, tuple(names), weights)
+        outcome = formula.counts.needed if formula.counts else [formula.outcome]
+        return list(dict.fromkeys([*outcome, *formula.predictors, *weights]))
+
+    with setting("data"):
+        return read(folder / Path(settings.data).expanduser(), columns=needed, **settings.reading)
+
+
+def _category(label: object, categories: list[Label]) -> Label:
+    """The category that a label names. `2` and `"2"` both name category 2."""
+    by_text = {as_text(category): category for category in categories}
+    if as_text(label) not in by_text:
+        raise CoursekitError(
+            f"No row that is used has the category {label!r}. They have {listing(categories)}."
+        )
+    return by_text[as_text(label)]
