@@ -18,6 +18,7 @@ from coursekit.folders import locking_folders
 from coursekit.teaching.export import export
 from coursekit.teaching.grading.command import grade, total
 from coursekit.teaching.homework.command import exercises
+from coursekit.teaching.homework.ready_made import homework
 from coursekit.teaching.publish.command import publish
 
 STDERR = 2
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 app.command()(lab)
 app.command()(refresh)
+app.command()(homework)
 app.command()(exercises)
 app.command()(grade)
 app.command()(total)

@@ -9,6 +9,8 @@ from types import ModuleType
 
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, suggestion
+from coursekit.exercises.kinds.homework_file.key import key_source
+from coursekit.exercises.kinds.homework_file.settings import HOMEWORK, is_homework
 from coursekit.exercises.questions import key_notebook
 from coursekit.exercises.questions.data_files import (
     data_folder,
@@ -66,7 +68,9 @@ class QuestionSet:
 
     @property
     def key_data(self) -> dict[str, Path]:
-        """The data files that the key names."""
+        """The data files that the key names. That of a homework file reads none."""
+        if self.key.suffix == HOMEWORK:
+            return {}
         return files_named(_file_names(self.code), self.folder)
 
     @cached_property
@@ -115,25 +119,42 @@ def shipped_sets() -> list[str]:
     return sorted(key.name.removesuffix(KEY) for key in _shipped().glob(f"*{KEY}"))
 
 
+def sets_in(folder: Path) -> list[Path]:
+    """The keys and the homework files in a folder."""
+    visible = sorted(folder.glob("[!.]*"))
+    return [path for path in visible if path.name.endswith(KEY) or is_homework(path)]
+
+
 def load_set(source: str | Path) -> QuestionSet:
-    """One of the course's sets, by name; or anyone's, by the Path of its key or solved notebook."""
+    """One of the course's sets, by name; or anyone's, by the Path of its key or homework file.
+
+    The path may also be that of its solved notebook, or have no ending.
+    """
     if isinstance(source, str):
         if source not in (names := shipped_sets()):
             raise CoursekitError(
                 f"There is no set called {source!r}. {suggestion(source, names)} "
-                f"For a set of your own, give the path of its NAME{KEY}."
+                f"For a set of your own, give the path of its NAME{KEY} or NAME{HOMEWORK}."
             )
         source = _shipped() / f"{source}{KEY}"
-    name = source.name.removesuffix(KEY).removesuffix(".ipynb")
+    name = source.name.removesuffix(KEY).removesuffix(".ipynb").removesuffix(HOMEWORK)
     key = source.resolve().parent / f"{name}{KEY}"
+    homework = key.with_name(name + HOMEWORK)
+    if source.suffix == HOMEWORK or (source.name == name and is_homework(homework)):
+        if key.exists():
+            raise CoursekitError(f"{homework} and {key.name} are two sets of one name. Move one.")
+        return _read(name, homework, key_source(homework), _draws(homework), key.parent, ())
     if not key.is_file():
         raise CoursekitError(f"There is no {key}. A solved notebook needs its key beside it.")
     code = key.read_bytes()
     files = _file_names(code)
     folder = data_folder(key, files)
     data = tuple(map(_version, files_named(files, folder).values()))
-    draws = draws_path(key).read_bytes() if draws_path(key).is_file() else b""
-    return _read(name, key, code, draws, folder, data)
+    return _read(name, key, code, _draws(key), folder, data)
+
+
+def _draws(key: Path) -> bytes:
+    return draws_path(key).read_bytes() if draws_path(key).is_file() else b""
 
 
 def _shipped() -> Path:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -201,7 +202,10 @@ def _solution(study: Study) -> str:
 
 def _literal(value: object) -> str:
     """A label or a name, as Python code."""
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
+    if not isinstance(value, str):
+        return str(value)
+    # In a solution, `q.` would be taken for the question.
+    return re.sub(r"(?<![\w.])q\.", r"q\\x2e", json.dumps(value, ensure_ascii=False))
 
 
 fit_in_code = Kind("Fit it in code", _pose, "notebook", files=_files, solution=_solution)

@@ -91,7 +91,7 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
         hints=[
             hint,
             "A logit is the natural log of an odds.",
-            "An odds ratio is one odds over another, which is exp of the difference of their logits.",
+            "An odds ratio is one odds over another, which is exp of the gap between their logits.",
         ],
         working=[
             *(

@@ -150,5 +150,5 @@ def total(
 def named_set(name: str) -> "QuestionSet":
     from coursekit.exercises.sets import load_set
 
-    is_file = name.endswith((".py", ".ipynb")) or Path(name).name != name
+    is_file = name.endswith((".py", ".ipynb", ".toml")) or Path(name).name != name
     return load_set(Path(name) if is_file else name)

@@ -25,7 +25,7 @@ Data = Annotated[
 
 def exercises(
     solutions: Annotated[
-        Path, typer.Argument(exists=True, help="A solved notebook, or a folder of them.")
+        Path, typer.Argument(exists=True, help="A key or a homework file, or a folder of them.")
     ] = Path("solutions"),
     out: Annotated[Path, typer.Option(help="Where the students' copies go.")] = PRACTICE,
     closed: Annotated[
@@ -34,15 +34,15 @@ def exercises(
     data: Data = None,
 ) -> None:
     """Make the students' blank copies of solved exercise sets."""
-    from coursekit.exercises.sets import KEY, load_set, shipped_sets
+    from coursekit.exercises.sets import KEY, load_set, sets_in, shipped_sets
     from coursekit.teaching.homework.out_folder import out_folder, write_copies
     from coursekit.teaching.homework.student_copy import after_handing_out, student_files
 
     if closed and out == PRACTICE:
         raise CoursekitError("A closed copy would replace the practice one. Give it an --out.")
-    sources = sorted(solutions.glob(f"[!.]*{KEY}")) if solutions.is_dir() else [solutions]
+    sources = sets_in(solutions) if solutions.is_dir() else [solutions]
     if not sources:
-        raise CoursekitError(f"{solutions} has no sets. Each is NAME.ipynb with NAME{KEY}.")
+        raise CoursekitError(f"{solutions} has no sets. Each is a NAME{KEY} or a NAME.toml.")
     sets = list(map(load_set, sources))
     extra = {name: path.read_bytes() for name, path in distinct_data(data, sets).items()}
     files = {each.name: student_files(each, closed, extra) for each in sets}

@@ -34,8 +34,8 @@ def homework(
     """Write NAME.toml, a set of ready-made questions on your own data."""
     from coursekit.exercises.kinds.homework_file.fitting import fit_of, study_of
     from coursekit.exercises.kinds.homework_file.settings import (
+        HOMEWORK,
         READING,
-        SUFFIX,
         BadSetting,
         Settings,
         check,
@@ -43,7 +43,7 @@ def homework(
     from coursekit.folders.transaction import transaction
     from coursekit.teaching.homework import first_draft
 
-    path = name.with_name(name.name.removesuffix(SUFFIX) + SUFFIX) if name.name else name
+    path = name.with_name(name.name.removesuffix(HOMEWORK) + HOMEWORK) if name.name else name
     first_draft.refuse_to_replace(path)
     settings = Settings(
         data=str(data.absolute()),

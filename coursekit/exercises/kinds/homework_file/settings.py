@@ -11,7 +11,7 @@ from typing import Any
 from coursekit.errors import CoursekitError, suggestion
 from coursekit.exercises.kinds import KINDS
 
-SUFFIX = ".toml"
+HOMEWORK = ".toml"
 FORMAT = 1
 
 # The types that each setting may have, and how to say so.
@@ -67,7 +67,7 @@ class Settings:
 
 def is_homework(path: Path) -> bool:
     """Whether a file is meant for a homework file, even if it has a fault."""
-    if path.suffix != SUFFIX or not path.is_file():
+    if path.suffix != HOMEWORK or not path.is_file():
         return False
     return bool(re.search(rb"(?m)^\s*(\[\s*questions\b|model\s*=)", path.read_bytes()))
 
