@@ -1,6 +1,7 @@
 """A set of questions, read from its key. A key is the lecturer's code, never a student's."""
 
 import json
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -9,8 +10,6 @@ from types import ModuleType
 
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, suggestion
-from coursekit.exercises.kinds.homework_file.key import key_source
-from coursekit.exercises.kinds.homework_file.settings import HOMEWORK, is_homework
 from coursekit.exercises.questions import key_notebook
 from coursekit.exercises.questions.data_files import (
     data_folder,
@@ -29,6 +28,7 @@ from coursekit.exercises.saved.draws_file import draws_path, read_draws
 from coursekit.exercises.saved.records import Likeness, Record
 
 KEY = ".key.py"
+HOMEWORK = ".toml"
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +119,13 @@ def shipped_sets() -> list[str]:
     return sorted(key.name.removesuffix(KEY) for key in _shipped().glob(f"*{KEY}"))
 
 
+def is_homework(path: Path) -> bool:
+    """Whether a file is meant for a homework file, even if it has a fault."""
+    if path.suffix != HOMEWORK or not path.is_file():
+        return False
+    return bool(re.search(rb"(?m)^\s*(\[\s*questions\b|model\s*=)", path.read_bytes()))
+
+
 def sets_in(folder: Path) -> list[Path]:
     """The keys and the homework files in a folder."""
     visible = sorted(folder.glob("[!.]*"))
@@ -141,6 +148,9 @@ def load_set(source: str | Path) -> QuestionSet:
     key = source.resolve().parent / f"{name}{KEY}"
     homework = key.with_name(name + HOMEWORK)
     if source.suffix == HOMEWORK or (source.name == name and is_homework(homework)):
+        # The kinds are written as any key is, so they import this package.
+        from coursekit.exercises.kinds.homework_file.key import key_source
+
         if key.exists():
             raise CoursekitError(f"{homework} and {key.name} are two sets of one name. Move one.")
         return _read(name, homework, key_source(homework), _draws(homework), key.parent, ())

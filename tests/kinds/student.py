@@ -8,7 +8,6 @@ import math
 import re
 
 import numpy as np
-import pandas as pd
 from formulaic import model_matrix
 from scipy.stats import chi2, norm
 from statsmodels.discrete.discrete_model import MNLogit
@@ -175,7 +174,8 @@ def wald_test(page):
 def parameters(page):
     """Of the smaller model, and of the larger."""
     terms = page.find(r"In the model, (.*) A smaller model")
-    widths = dict.fromkeys(re.findall("`([^`]*)` is numeric", terms), 1)
+    numeric = terms.partition("; ")[0] if re.search("` (is|are) numeric", terms) else ""
+    widths = dict.fromkeys(re.findall("`(.*?)`", numeric), 1)
     widths |= {t: int(n) - 1 for t, n in re.findall(r"`([^`]*)` is a factor with (\d+)", terms)}
     widths |= {t: int(n) for t, n in re.findall(r"`([^`]*)` takes (\d+) column", terms)}
     dropped = re.findall("`(.*?)`", page.find(r"leaves out (.*?`)\. Suppose"))
@@ -231,9 +231,7 @@ def fit_in_code(page):
     centre, spread = design.mean(), design.std()
     x = (design - centre) / spread
     mine = names["mine"]
-    y = pd.Series(
-        [page.categories.index(str(label)) for label in mine[left.strip("`")]], mine.index
-    )
+    y = mine[left.strip("`")].astype(str).map(page.categories.index)
     row = int(re.search(r"\[\[(\d+)\]\]", page.asks["probability"])[1])
     term = re.sub(r"C\((.*?)\)", r"\1", page.asks["slope"].split("`")[1]).replace(" ^ ", " ** ")
     if page.ordinal:
@@ -248,9 +246,8 @@ def fit_in_code(page):
         shares = fit.predict(x.loc[[row]])
     page.write("deviance", -2 * fit.llf)
     page.write("slope", slope / spread[term])
-    page.write(
-        "probability", shares.iloc[0, page.categories.index(quoted(page.asks["probability"])[0])]
-    )
+    event = quoted(page.asks["probability"])[0]
+    page.write("probability", shares.iloc[0, page.categories.index(event)])
 
 
 def answers(kind, prompt):

@@ -72,7 +72,11 @@ def goodness_of_fit(study: Study, draw: Draw) -> Problem:
                 "df", "The degrees of freedom of G² over all the groups.", groups, free + 1, m
             ),
             inference.chi_squared_p_value(
-                "p_value", "Its p-value, from the χ² distribution.", total, "df", digits=2
+                "p_value",
+                "The p-value of that G², from the χ² distribution.",
+                total,
+                "df",
+                digits=2,
             ),
             inference.decision(
                 "decision",

@@ -47,7 +47,7 @@ def interpret(study: Study, draw: Draw) -> Problem:
         shown=[
             wording.model(study),
             wording.compare(study, one.column, one.step),
-            f"Suppose that one sample gives an odds ratio of {ratio} for {odds}, with a 95% "
+            f"Take {odds}. Suppose that one sample gives an odds ratio of {ratio}, with a 95% "
             f"interval from {lower} to {upper}.",
         ],
         parts=[

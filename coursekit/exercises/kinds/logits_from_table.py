@@ -77,7 +77,7 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
             calculation("second", f"The same in the second row, {rows[1]}.", counts[1], **in_order),
             Number(
                 "odds_ratio",
-                f"The odds ratio of the second row against the first, for {odds}.",
+                f"The odds ratio, second row against first, that compares {odds}.",
                 lambda first, second: np.exp(difference(first, second)),
                 places=2,
                 between=(0, np.inf),

@@ -36,7 +36,7 @@ def odds_ratio(study: Study, draw: Draw) -> Problem:
         parts=[
             odds_ratios.odds_ratio(
                 "odds_ratio",
-                f"The odds ratio, for {wording.odds(study, one.k)}.",
+                f"The odds ratio that compares {wording.odds(study, one.k)}.",
                 one.slope,
                 one.step,
                 mistakes=reversed_odds,

@@ -34,12 +34,12 @@ def homework(
     """Write NAME.toml, a set of ready-made questions on your own data."""
     from coursekit.exercises.kinds.homework_file.fitting import fit_of, study_of
     from coursekit.exercises.kinds.homework_file.settings import (
-        HOMEWORK,
         READING,
         BadSetting,
         Settings,
         check,
     )
+    from coursekit.exercises.sets import HOMEWORK
     from coursekit.folders.transaction import transaction
     from coursekit.teaching.homework import first_draft
 

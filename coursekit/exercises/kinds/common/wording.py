@@ -107,7 +107,14 @@ def case(study: Study, one: Case) -> str:
 
 def terms(study: Study) -> str:
     """The sentence from which a student can count the model's columns."""
-    return f"In the model, {series(map(_term, study.terms))}."
+    numeric = [code(term.name) for term in study.terms if term.form == "number"]
+    facts = [f"{series(numeric)} {'are' if numeric[1:] else 'is'} numeric"] if numeric else []
+    for term in study.terms:
+        if term.form == "factor":
+            facts.append(f"{code(term.name)} is a factor with {term.width + 1} levels")
+        elif term.form == "other":
+            facts.append(f"the term {code(term.name)} takes {counted(term.width, 'column')}")
+    return f"In the model, {'; '.join(facts)}."
 
 
 def logit(study: Study, k: int) -> str:
@@ -154,11 +161,3 @@ def all_else(study: Study, column: Column) -> str:
 
 def slope(value: float, column: Column) -> str:
     return listed(value, column.places)
-
-
-def _term(term: Term) -> str:
-    if term.form == "factor":
-        return f"{code(term.name)} is a factor with {term.width + 1} levels"
-    if term.form == "number":
-        return f"{code(term.name)} is numeric"
-    return f"the term {code(term.name)} takes {counted(term.width, 'column')}"

@@ -1,6 +1,5 @@
 """What a homework file says, checked as far as it can be without its data."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +10,6 @@ from typing import Any
 from coursekit.errors import CoursekitError, suggestion
 from coursekit.exercises.kinds import KINDS
 
-HOMEWORK = ".toml"
 FORMAT = 1
 
 # The types that each setting may have, and how to say so.
@@ -63,13 +61,6 @@ class Settings:
     questions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     words: Mapping[str, str] = field(default_factory=dict)
     reading: Mapping[str, Any] = field(default_factory=dict)
-
-
-def is_homework(path: Path) -> bool:
-    """Whether a file is meant for a homework file, even if it has a fault."""
-    if path.suffix != HOMEWORK or not path.is_file():
-        return False
-    return bool(re.search(rb"(?m)^\s*(\[\s*questions\b|model\s*=)", path.read_bytes()))
 
 
 def text_of(path: Path) -> str:
