@@ -40,7 +40,8 @@ def goodness_of_fit(study: Study, draw: Draw) -> Problem:
     observed = samples.counts(draw, expected + np.sqrt(expected) * draw.numbers(len(pi), -1, 1), 1)
     observed[pi.argmax()] += size - observed.sum()
     draw.require(observed.min() > 0)
-    g2, x2 = deviance_statistic(observed, expected), pearson_statistic(observed, expected)
+    g2 = deviance_statistic(observed.astype(float), expected)
+    x2 = pearson_statistic(observed.astype(float), expected)
     total = samples.statistic(draw, df)
     draw.require(0.3 < g2 < total)
 

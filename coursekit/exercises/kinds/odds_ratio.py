@@ -1,6 +1,5 @@
 """An odds ratio, and its interval."""
 
-import numpy as np
 import pandas as pd
 
 from coursekit.exercises import Choice, Draw, Problem, listed
@@ -22,7 +21,7 @@ def odds_ratio(study: Study, draw: Draw) -> Problem:
     one = effect(study, draw)
     slope, se = (wording.slope(value, one.column) for value in (one.slope, one.se))
     times = "" if one.step == 1 else f"{wording.figure(one.step)} × "
-    ends = one.step * (one.slope + np.array([-1.96, 1.96]) * one.se)
+    ends = one.log_interval
     where = f", in {wording.logit(study, one.k)}" * (study.model == "multinomial")
     reversed_odds = {WRONG_SIDE: 1 / one.ratio} if study.is_ordinal else {}
     return Problem(

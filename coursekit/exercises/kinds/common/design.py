@@ -77,13 +77,13 @@ def invented_cases(fit: Fit, columns: list[Column], categories: list[str]) -> li
     sample = sample_of(fit)
     design = sample.design
     draw = Draw("invented cases")
-    table = pd.DataFrame()
+    drawn: dict[str, object] = {}
     for name in design.predictors:
         if name in design.levels:
-            table[name] = [draw.choice(design.levels[name]) for _ in range(CANDIDATES)]
+            drawn[name] = [draw.choice(design.levels[name]) for _ in range(CANDIDATES)]
         else:
-            table[name] = _ordinary_values(sample.data[name].to_numpy(float), draw)
-    table = table.drop_duplicates()
+            drawn[name] = _ordinary_values(sample.data[name].to_numpy(float), draw)
+    table = pd.DataFrame(drawn).drop_duplicates()
 
     probabilities = fit.probabilities(table)
     is_sure = probabilities.max(axis=1).to_numpy() > 0.97  # Such a case makes a poor question.

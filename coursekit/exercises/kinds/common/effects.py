@@ -25,8 +25,13 @@ class Effect:
         return math.exp(self.step * self.slope)
 
     @property
+    def log_interval(self) -> Array:
+        reach = 1.96 * self.se
+        return self.step * np.array([self.slope - reach, self.slope + reach])
+
+    @property
     def interval(self) -> Array:
-        return np.exp(self.step * (self.slope + np.array([-1.96, 1.96]) * self.se))
+        return np.exp(self.log_interval)
 
     @property
     def given(self) -> dict[str, object]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from coursekit.exercises import listed
-from coursekit.exercises.kinds.common.study import Case, Column, Study, Term
+from coursekit.exercises.kinds.common.study import Case, Column, Study
 
 
 def tidy(words: str) -> str:

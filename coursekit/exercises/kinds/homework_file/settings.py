@@ -95,7 +95,7 @@ def read_settings(text: str) -> Settings:
     words = written.get("words", {})
     check(words, dict.fromkeys(words, TEXT), "words")
 
-    for name, example in [("format", FORMAT), ("data", '"votes.csv"'), ("model", '"y ~ x"')]:
+    for name, example in [("format", str(FORMAT)), ("data", '"votes.csv"'), ("model", '"y ~ x"')]:
         if name not in written:
             raise BadSetting(f"It needs a line such as {name} = {example}, above [questions].")
     if not questions:
