@@ -10,7 +10,7 @@ import typer
 
 from coursekit.errors import CoursekitError
 
-HOW_TO_ANSWER = "An option goes after --read, in quotes, as in --read \"decimal=','\"."
+HOW_TO_ANSWER = "If that offers an option, give it after --read, as in --read \"decimal=','\"."
 
 
 def homework(
@@ -74,7 +74,7 @@ def _answer(option: str) -> tuple[str, object]:
     """An option for the reader, as its messages spell one. Plain text needs no quotes."""
     name, equals, value = option.partition("=")
     if not equals:
-        raise CoursekitError(f"--read {option} has no = in it. {HOW_TO_ANSWER}")
+        raise CoursekitError(f"--read {option} needs a name and a value, as in encoding=cp1250.")
     try:
         return name.strip(), ast.literal_eval(value.strip())
     except (SyntaxError, ValueError, TypeError):

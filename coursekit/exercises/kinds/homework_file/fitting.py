@@ -1,5 +1,6 @@
 """From a homework's settings to its study."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -10,12 +11,15 @@ from coursekit.exercises.kinds.common.design import as_text
 from coursekit.exercises.kinds.common.study import Study
 from coursekit.exercises.kinds.common.summarise import study
 from coursekit.exercises.kinds.homework_file.settings import BadSetting, Settings, setting
+from coursekit.models.design.expressions import Words
 from coursekit.models.design.formula import read_formula
 from coursekit.models.design.levels import Label
 from coursekit.models.design.sample import take_sample
-from coursekit.models.fit import Fit
+from coursekit.models.fit import Fit, sample_of
 from coursekit.models.multinomial import logistic, multinomial
 from coursekit.models.ordinal import ordinal
+
+NEVER_COLUMNS = {"TRUE", "True", "FALSE", "False", "Inf", "np.inf", "np.pi"}
 
 
 def fit_of(settings: Settings, folder: Path) -> Fit:
@@ -45,7 +49,7 @@ def fit_of(settings: Settings, folder: Path) -> Fit:
 
 def study_of(settings: Settings, fit: Fit) -> Study:
     """The fit's summary, in the lecturer's words. Raises BadSetting."""
-    variables = [fit.outcome, *read_formula(fit.formula, tuple(fit.data), ()).predictors]
+    variables = [fit.outcome, *sample_of(fit).design.predictors]
     for name in settings.words:
         if name not in variables:
             advice = suggestion(name, variables)
@@ -56,19 +60,23 @@ def study_of(settings: Settings, fit: Fit) -> Study:
 
 def _table(settings: Settings, folder: Path) -> pd.DataFrame:
     """Only the model's columns, so that nothing is asked about the others."""
-    weights = () if settings.weights is None else (settings.weights,)
-
-    def needed(names: list[str]) -> list[str]:
-        if settings.weights not in (None, *names):
-            advice = suggestion(settings.weights, names)
-            raise BadSetting(f"There is no column {settings.weights!r}. {advice}", "weights")
-        with setting("model"):
-            formula = read_formula(settings.model, tuple(names), weights)
-        outcome = formula.counts.needed if formula.counts else [formula.outcome]
-        return list(dict.fromkeys([*outcome, *formula.predictors, *weights]))
-
+    with setting("model"):
+        columns = _columns_in(settings.model)
+    if columns and settings.weights not in (None, *columns):
+        columns.append(str(settings.weights))
     with setting("data"):
-        return read(folder / Path(settings.data).expanduser(), columns=needed, **settings.reading)
+        return read(folder / Path(settings.data).expanduser(), columns=columns, **settings.reading)
+
+
+def _columns_in(model: str) -> list[str] | None:
+    """The columns that a formula names, or None if a `.` stands for them all."""
+    words = Words(model)
+    if re.search(r"(?<!\d)\.(?!\d)", words.masked):
+        return None
+    names = [word.strip("`") for word in words.typed.values() if word not in NEVER_COLUMNS]
+    formula = read_formula(model, tuple(names), ())
+    outcome = formula.counts.needed if formula.counts else [formula.outcome]
+    return list(dict.fromkeys([*outcome, *formula.predictors]))
 
 
 def _category(label: object, categories: list[Label]) -> Label:

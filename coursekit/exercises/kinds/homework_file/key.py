@@ -16,7 +16,7 @@ from coursekit.exercises.kinds.homework_file.settings import (
     text_of,
 )
 
-HOW_TO_ANSWER = 'An option goes under [reading], as in decimal = ",".'
+HOW_TO_ANSWER = 'If that offers an option, put it under [reading], as in decimal = ",".'
 
 _keys: dict[object, bytes] = {}  # By all that they are made from, so that an edit is seen.
 
