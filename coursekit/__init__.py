@@ -9,7 +9,9 @@ from coursekit.analysis.calibration import calibration
 from coursekit.analysis.classification import accuracy, class_rates, confusion, log_loss
 from coursekit.analysis.collinearity import correlations, vif
 from coursekit.analysis.comparison import drop1, lrt
+from coursekit.analysis.contrast import contrast
 from coursekit.analysis.cross_validation import cross_validate
+from coursekit.analysis.curvature import curvature
 from coursekit.analysis.curves import probability_curves
 from coursekit.analysis.effects import marginal_effects
 from coursekit.analysis.empirical import empirical_logits
@@ -38,8 +40,10 @@ __all__ = [
     "check",
     "class_rates",
     "confusion",
+    "contrast",
     "correlations",
     "cross_validate",
+    "curvature",
     "data",
     "display",
     "drop1",
@@ -68,11 +72,20 @@ __all__ = [
 
 # These load matplotlib or ipywidgets, so they are imported on first use.
 _LAZY = {"plot": "display.plot", "explore": "explorers", "exercises": "exercises"}
+_ELSEWHERE = {
+    ("hosmer", "hoslem"): "The test that follows Hosmer and Lemeshow's is ck.goodness_of_fit(fit).",
+    (
+        "nagelkerke",
+        "mcfadden",
+        "pseudo",
+    ): 'It is in ck.table(fit, pseudo_r2="Nagelkerke").',
+}
 
 
 def __getattr__(name: str) -> ModuleType:
     if name not in _LAZY:
-        raise AttributeError(f"module 'coursekit' has no attribute {name!r}")
+        advice = [words for start, words in _ELSEWHERE.items() if name.lower().startswith(start)]
+        raise AttributeError(". ".join([f"module 'coursekit' has no attribute {name!r}", *advice]))
     return import_module(f"coursekit.{_LAZY[name]}")
 
 

@@ -1,11 +1,24 @@
 """The one error that coursekit raises for input that it cannot use."""
 
+import linecache
 from collections.abc import Iterable
 from difflib import get_close_matches
+from traceback import walk_tb
 
 
 class CoursekitError(ValueError):
     """A refusal of the user's input. The message gives the cause and the way out."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the advice, and then the user's own lines that led to it."""
+        lines = [f"{type(self).__name__}: {self}"]
+        for frame, number in walk_tb(self.__traceback__):
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if package not in ("coursekit", "IPython", "pandas", "contextlib", "functools"):
+                code = linecache.getline(frame.f_code.co_filename, number).strip()
+                where = "" if package == "__main__" else f" of {frame.f_code.co_filename}"
+                lines.append(f"  at line {number}{where}: {code}")
+        return lines
 
 
 def listing(values: Iterable[object], most: int = 12) -> str:

@@ -10,13 +10,15 @@ import numpy as np
 import pandas as pd
 
 from coursekit.analysis.checks import check_has_predictors
+from coursekit.analysis.submodels import testable
 from coursekit.derivations.brant import joint_covariance
 from coursekit.derivations.likelihood_ratio import ChiSquaredTest
 from coursekit.derivations.wald import wald_test
 from coursekit.errors import CoursekitError
+from coursekit.models.design.levels import codes_among
 from coursekit.models.design.limits import check_size
 from coursekit.models.families.baseline import Binary
-from coursekit.models.fit import Fit, family_of, sample_of, solution_of
+from coursekit.models.fit import Fit, family_of, inference_of, sample_of, solution_of
 from coursekit.models.solver.solution import solve
 from coursekit.page import Shown
 
@@ -31,13 +33,15 @@ class Brant(Shown):
     slopes: pd.DataFrame  # a row for each coefficient, and a column for each split
     slope_se: pd.DataFrame
     separated: list[str]  # the splits whose binary fit is separated
+    rare: list[tuple[str, object]]  # the factors' levels with too few cases for χ²
 
 
 def brant(fit: Fit) -> Brant:
     """Test whether each slope is the same at every cutpoint: all together, and term by term.
 
-    A test is NaN if it needs a slope that separation leaves without a finite estimate, or if the
-    binary fits cross so far that their joint covariance is not positive definite.
+    As in `drop1`, `x` has no test of its own beside `x:g` or `I(x^2)`, since it would depend on
+    where 0 is. A test is NaN if it needs a slope that separation leaves without a finite estimate,
+    or if the binary fits cross so far that their joint covariance is not positive definite.
     """
     _check(fit)
     sample, K = sample_of(fit), len(fit.categories)
@@ -65,16 +69,26 @@ def brant(fit: Fit) -> Brant:
             return ChiSquaredTest(np.nan, len(D), np.nan)
         return wald_test(D @ theta, variance)
 
-    by_term = [test(columns) for columns in design.term_columns.values()]
+    terms = testable(fit)
+    by_term = [test(design.term_columns[term]) for term in terms]
     names = pd.Index(design.columns[1:], name="term")
     return Brant(
         fit,
         *test(list(range(1, Z.shape[1]))),
-        pd.DataFrame(by_term, pd.Index(fit.terms, name="term")),
+        pd.DataFrame(by_term, pd.Index(terms, name="term")),
         pd.DataFrame(slopes, names, cuts),
         pd.DataFrame(se, names, cuts),
         [cut for cut, split in zip(cuts, splits, strict=True) if split.separated],
+        _rare_levels(fit),
     )
+
+
+def _rare_levels(fit: Fit) -> list[tuple[str, object]]:
+    sample, rare = sample_of(fit), list[tuple[str, object]]()
+    for name, levels in sample.design.levels.items():
+        cases = np.bincount(codes_among(sample.data[name], levels), sample.w)
+        rare += [(name, levels[code]) for code in np.flatnonzero(cases < 2 * len(fit.categories))]
+    return rare
 
 
 def _check(fit: Fit) -> None:
@@ -86,6 +100,12 @@ def _check(fit: Fit) -> None:
         )
     if len(fit.categories) == 2:
         raise CoursekitError("With two categories there is one cutpoint, and so nothing to test.")
+    inference_of(fit).check_standard_errors("Brant's test")
+    if not inference_of(fit).has_likelihood_tests:
+        raise CoursekitError(
+            f"Brant's test needs independent cases, but these are clustered by {fit.cluster!r}. "
+            "For a Wald test of the shared slopes, use ck.lrt(fit, fit.refit(nonparallel=True))."
+        )
     if not (family.has_brant_test and shared[1:].all()):
         raise CoursekitError(
             "Brant's test is for cumulative logits with every slope shared. To test this model's "

@@ -14,7 +14,8 @@ from coursekit.analysis.cases import (
 )
 from coursekit.analysis.checks import check_whole
 from coursekit.analysis.scores import Scores, gives_probabilities, scores_for, scores_of
-from coursekit.derivations.arrays import Array
+from coursekit.derivations.arrays import Array, Mask
+from coursekit.derivations.sandwich import sandwich
 from coursekit.derivations.wald import normal_quantile
 from coursekit.errors import CoursekitError
 from coursekit.models.design.levels import Label
@@ -70,9 +71,25 @@ def _binned(scores: Scores, bins: int, equal: str, z: float) -> pd.DataFrame:
     cases, events, expected = (
         np.bincount(places, w * value).astype(float) for value in (1, scores.is_positive, p)
     )
-    lower, upper = _wilson(events / cases, cases, z)
+    n = cases
+    if scores.clusters is not None:
+        n = np.array([_effective_cases(scores, places == place) for place in range(len(used))])
+    lower, upper = _wilson(events / cases, n, z)
     columns = {"cases": as_counts(cases), "predicted": expected / cases, "observed": events / cases}
     return pd.DataFrame({**columns, "lower": lower, "upper": upper}, used + 1)
+
+
+def _effective_cases(scores: Scores, rows: Mask) -> float:
+    """How many independent cases would give these clustered ones' share as precisely."""
+    assert scores.clusters is not None
+    w, is_positive = scores.w[rows], scores.is_positive[rows]
+    present, clusters = np.unique(scores.clusters[rows], return_inverse=True)
+    share = w @ is_positive / w.sum()
+    if len(present) == 1 or is_positive.all() or not is_positive.any():
+        return len(present)
+    residuals = np.bincount(clusters, w * (is_positive - share)).astype(float)
+    variance = sandwich(np.array([[1 / w.sum()]]), residuals[:, np.newaxis]).item()
+    return float(share * (1 - share) / max(variance, share * (1 - share) / w.sum()))
 
 
 def _wilson(share: Array, n: Array, z: float) -> tuple[Array, Array]:

@@ -1,7 +1,7 @@
 """The cases that a classifier is judged on: from a fit, held-out rows, or plain labels."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 
 import numpy as np
@@ -24,6 +24,7 @@ class Cases:
     pi: Array  # n × K probabilities
     event: Label | None  # the positive class, where there are two and one stands out
     ordered: bool
+    clusters: Codes | None = field(default=None, kw_only=True)  # n codes, if the fit has them
 
     @property
     def likeliest(self) -> Codes:
@@ -112,7 +113,11 @@ def _from_fit(fit: Fit, data: object) -> Cases:
             f"The fitted curves have crossed in the rows labelled {listing(rows.index[crossed], 5)}"
             ", so they have no prediction to judge. Share the slopes, or use another family."
         )
-    return Cases(fit.categories, y, w, settle_ties(pi), family.event, family.ordered)
+    clusters = None
+    if fit.cluster is not None and fit.cluster in rows:
+        clusters = pd.factorize(rows[fit.cluster], use_na_sentinel=False)[0]
+    pi = settle_ties(pi)
+    return Cases(fit.categories, y, w, pi, family.event, family.ordered, clusters=clusters)
 
 
 def _unnamed_columns(truth: pd.Series) -> list[Label]:

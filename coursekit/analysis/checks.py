@@ -6,7 +6,7 @@ import pandas as pd
 
 from coursekit.errors import CoursekitError, suggestion
 from coursekit.models.design.columns import check_table, with_own_type
-from coursekit.models.fit import Fit, sample_of
+from coursekit.models.fit import Fit, inference_of, sample_of
 
 
 def check_fit(fit: object, for_numbers: str = "") -> None:
@@ -21,8 +21,10 @@ def check_fit(fit: object, for_numbers: str = "") -> None:
     )
 
 
-def check_maximum_likelihood(fit: Fit, for_numbers: str = "") -> None:
-    check_fit(fit, for_numbers)
+def check_maximum_likelihood(fit: Fit, what: str) -> None:
+    """Refuse `what`, such as "A test of fit", unless the fit's likelihood can be relied on."""
+    check_fit(fit)
+    inference_of(fit).check_likelihood_tests(what)
     if fit.method != "ml":
         raise CoursekitError(
             "A Firth fit does not maximise the likelihood, and this analysis needs a fit that "

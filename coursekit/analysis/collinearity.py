@@ -16,7 +16,7 @@ def correlations(fit: Fit) -> pd.DataFrame:
     first = int(design.formula.intercept)
     X, names = sample_of(fit).X[:, first:], design.columns[first:]
     deviations = (X - share @ X) * np.sqrt(share[:, np.newaxis])
-    # Only a model with no intercept can hold a constant column, which correlates with nothing.
+    # Only a penalised fit, or one with no intercept, can hold a constant column.
     deviations /= np.where(np.ptp(X, axis=0) > 0, np.linalg.norm(deviations, axis=0), np.nan)
     return pd.DataFrame(np.clip(deviations.T @ deviations, -1, 1), names, names)
 
@@ -31,6 +31,11 @@ def vif(fit: Fit) -> pd.DataFrame:
     if not sample_of(fit).design.formula.intercept:
         raise CoursekitError(
             "A VIF needs an intercept. Take the `0 +` or `- 1` out of the formula."
+        )
+    if np.isnan(R).any() or np.linalg.matrix_rank(R) < len(R):  # a penalised fit allows these
+        raise CoursekitError(
+            "Some column is constant, or can be worked out from the others, so its VIF is "
+            "infinite. ck.correlations(fit) may show which."
         )
     terms = [np.array(columns) - 1 for columns in sample_of(fit).design.term_columns.values()]
     factors, df = variance_inflation(R, terms), np.array([len(columns) for columns in terms])

@@ -15,7 +15,7 @@ from coursekit.derivations.wald import normal_quantile
 from coursekit.errors import CoursekitError
 from coursekit.models.design.columns import numbers_in
 from coursekit.models.design.levels import levels_of
-from coursekit.models.fit import Fit, sample_of, solution_of
+from coursekit.models.fit import Fit, inference_of, sample_of, solution_of
 from coursekit.page import Shown
 
 POINTS = 101
@@ -29,9 +29,7 @@ class Curves(Shown):
     by: str | None
     held: dict[str, object]
     level: float
-    probability: (
-        pd.DataFrame
-    )  # a row for each value (within each group), a column for each category
+    probability: pd.DataFrame  # a row for each group and value, and a column for each category
     lower: pd.DataFrame
     upper: pd.DataFrame
 
@@ -63,7 +61,8 @@ def probability_curves(
     probability = pd.DataFrame(solution.probabilities(Z), index, pd.Index(fit.categories))
 
     lower, upper = np.full((2, *probability.shape), np.nan)
-    if (finite := ~solution.runs_away(Z) & ~solution.curves_meet(Z).any(axis=1)).any():
+    finite = ~solution.runs_away(Z) & ~solution.curves_meet(Z).any(axis=1)
+    if finite.any() and inference_of(fit).has_standard_errors:
         # An interval for log(π / (1 - π)) stays between 0 and 1 when it is turned back.
         centre = _log_odds(fit, Z[finite])
         reach = z * fit.delta_se(lambda moved: _log_odds(moved, Z[finite]))

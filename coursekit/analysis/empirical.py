@@ -8,9 +8,11 @@ import pandas as pd
 from coursekit.analysis.cases import as_counts, equal_groups
 from coursekit.analysis.checks import check_between, check_fit, check_whole, column_of
 from coursekit.derivations.arrays import Array, Codes
+from coursekit.derivations.sandwich import sandwich
 from coursekit.errors import CoursekitError
 from coursekit.models.design.columns import numbers_in
 from coursekit.models.design.levels import Label, is_number, levels_of
+from coursekit.models.families.family import Family
 from coursekit.models.fit import Fit, family_of, sample_of
 from coursekit.page import Shown
 
@@ -51,6 +53,10 @@ def empirical_logits(
     top, bottom = (side + correction for side in family.odds(counts))
     with np.errstate(divide="ignore", invalid="ignore"):
         logits, se = np.log(top / bottom), np.sqrt(1 / top + 1 / bottom)
+        clusters = sample_of(fit).clusters
+        if clusters is not None:
+            cases = np.column_stack([places, clusters[known], y])
+            se = _clustered_se(family, cases, w, correction)
         # With another link, it is the counts' probits or cloglogs that should be parallel.
         logits = family.link.from_logit(logits)
         se /= family.link.to_logit(np.where(np.isfinite(logits), logits, 0.0))[1]
@@ -62,6 +68,26 @@ def empirical_logits(
         logits=pd.DataFrame(logits, index, pd.Index(columns)),
         se=pd.DataFrame(se, index, pd.Index(columns)),
     )
+
+
+def _clustered_se(family: Family, cases: Codes, w: Array, correction: float) -> Array:
+    """From each cluster's part in a group's two counts. A case is (group, cluster, category)."""
+    errors = []
+    for group in range(cases[:, 0].max() + 1):
+        own = cases[:, 0] == group
+        present, clusters = np.unique(cases[own, 1], return_inverse=True)
+        counts = np.zeros((len(present), len(family.categories)))
+        np.add.at(counts, (clusters, cases[own, 2]), w[own])
+        tops, bottoms = family.odds(counts)
+        top, bottom = tops.sum(axis=0), bottoms.sum(axis=0)
+        if len(present) == 1:
+            errors.append(np.full(len(top), np.nan))
+            continue
+        # log(top / bottom) moves by 1 / top for a case on top, and by -1 / bottom for one below.
+        pulls = tops / (top + correction) - bottoms / (bottom + correction)
+        variance = sandwich(np.eye(len(top)), pulls - pulls.mean(axis=0)).diagonal()
+        errors.append(np.where((top > 0) & (bottom > 0), np.sqrt(variance), np.nan))
+    return np.array(errors)
 
 
 def _column(fit: Fit, name: str) -> pd.Series:

@@ -1,14 +1,17 @@
 """Whether a model fits: against the saturated model, or by groups where the cells are sparse."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+from scipy.special import bdtrc, chdtrc
 
-from coursekit.analysis.cases import as_counts, settle_ties
+from coursekit.analysis.cases import as_counts
 from coursekit.analysis.checks import check_maximum_likelihood, check_whole, column_of
+from coursekit.analysis.curvature import curvature
+from coursekit.analysis.hosmer_lemeshow import GroupedTest, grouped_test
 from coursekit.derivations import goodness
 from coursekit.derivations.arrays import Array, Codes, Mask
 from coursekit.errors import CoursekitError
@@ -16,17 +19,6 @@ from coursekit.models.design.levels import codes_among, levels_of
 from coursekit.models.fit import Fit, sample_of, solution_of
 from coursekit.models.solver.solution import Solution
 from coursekit.page import Shown
-
-LEAST_EXPECTED = 5  # in a cell of the grouped test
-
-
-@dataclass(frozen=True, eq=False)
-class GroupedTest:
-    statistic: float  # Pearson's X² over the cells
-    mean: float  # of the statistic, if the model is true
-    sd: float
-    p_value: float
-    table: pd.DataFrame  # a row for each cell
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -41,6 +33,7 @@ class GoodnessOfFit(Shown):
     df: int
     sparse: bool
     grouped: GroupedTest
+    unpooled: "GoodnessOfFit | None" = None  # by the rows of a table of counts, if some were pooled
 
     @property
     def deviance_p_value(self) -> float:
@@ -50,10 +43,19 @@ class GoodnessOfFit(Shown):
     def pearson_p_value(self) -> float:
         return self._tail(self.pearson)
 
+    @cached_property
+    def curvature(self) -> pd.DataFrame:
+        """The test of each number's shape. They are made when first asked for."""
+        is_worth_simulating = self.sparse and not solution_of(self.fit).can_cross
+        return curvature(self.fit, simulate=None if is_worth_simulating else 0)
+
     @property
     def p_value(self) -> float:
-        """The one to report: that of G², or the grouped test's where the cells are sparse."""
-        return self.grouped.p_value if self.sparse else self.deviance_p_value
+        """The one to report: that of G², or for sparse cells the grouped test with the shapes'."""
+        if not self.sparse:
+            return self.deviance_p_value
+        shapes = _together(self.curvature["p_value"])
+        return _together([self.grouped.p_value, shapes])
 
     def _tail(self, statistic: float) -> float:
         return np.nan if self.sparse or self.df < 1 else float(chdtrc(self.df, statistic))
@@ -62,13 +64,30 @@ class GoodnessOfFit(Shown):
 def goodness_of_fit(fit: Fit, by: str | Iterable[str] = (), groups: int = 10) -> GoodnessOfFit:
     """Compare the counts with the model's, for each set of cases that share their predictors.
 
-    `by` names further columns that divide the table. `groups` is the most cells that the grouped
-    test makes for one category.
+    Where those counts are sparse, it makes a grouped test, like Hosmer and Lemeshow's, and tests
+    each number's shape. `by` names further columns that divide the table. `groups` is the most
+    cells that the grouped test makes for one category.
     """
-    check_maximum_likelihood(fit)
+    check_maximum_likelihood(fit, "A test of fit")
     check_whole("groups", groups, 2, 50)
-    sample, solution = sample_of(fit), solution_of(fit)
+    sample = sample_of(fit)
     index, first, pattern = _patterns(fit, by)
+    result = _compare_counts(fit, index, first, pattern, groups)
+    further = index.names[len(sample.design.predictors) :] if len(index) > 1 else []
+    result = replace(result, by=list(map(str, further)))
+
+    starts = np.arange(len(sample.y))[sample.table_rows]
+    if not sample.design.formula.counts or len(starts) <= len(index):
+        return result
+    own_row = np.searchsorted(starts, np.arange(len(sample.y)), side="right") - 1
+    labels = sample.data.index[starts]
+    return replace(result, unpooled=_compare_counts(fit, labels, starts, own_row, groups))
+
+
+def _compare_counts(
+    fit: Fit, index: pd.Index, first: Codes, pattern: Codes, groups: int
+) -> GoodnessOfFit:
+    sample, solution = sample_of(fit), solution_of(fit)
     observed = np.zeros((len(index), len(fit.categories)))
     np.add.at(observed, (pattern, sample.y), sample.w)
     Z, n = solution.scaling.apply(sample.X[first]), observed.sum(axis=1)
@@ -90,7 +109,7 @@ def goodness_of_fit(fit: Fit, by: str | Iterable[str] = (), groups: int = 10) ->
     varying = possible & (possible.sum(axis=1, keepdims=True) > 1)
     return GoodnessOfFit(
         fit,
-        by=[str(name) for name in index.names[len(sample.design.predictors) :] if len(index) > 1],
+        by=[],
         observed=pd.DataFrame(as_counts(observed), index, categories),
         expected=pd.DataFrame(expected, index, categories),
         residuals=pd.DataFrame(residuals, index, categories),
@@ -98,8 +117,14 @@ def goodness_of_fit(fit: Fit, by: str | Iterable[str] = (), groups: int = 10) ->
         pearson=goodness.pearson_statistic(observed, expected),
         df=df,
         sparse=df > 0 and goodness.too_sparse(expected[varying], df),
-        grouped=_grouped_test(solution, Z, observed, pi, covariance, groups),
+        grouped=grouped_test(solution, Z, observed, pi, covariance, groups),
     )
+
+
+def _together(p_values: Iterable[float]) -> float:
+    """Šidák's 1 - (1 - p)^k for the smallest of k, which holds for dependent χ² tests too."""
+    given = [float(p) for p in p_values if not np.isnan(p)]
+    return float(bdtrc(0, len(given), min(given))) if given else np.nan
 
 
 def _closed_cells(solution: Solution, Z: Array, expected: Array) -> tuple[Mask, int]:
@@ -136,65 +161,3 @@ def _patterns(fit: Fit, by: str | Iterable[str]) -> tuple[pd.Index, Codes, Codes
     first = np.unique(pattern, return_index=True)[1]
     values = pd.DataFrame({name: column.array[first] for name, column in columns.items()})
     return values.set_index(list(columns)).index, first, pattern
-
-
-def _grouped_test(
-    solution: Solution, Z: Array, observed: Array, pi: Array, covariance: Array, groups: int
-) -> GroupedTest:
-    """Pool each category's cells in order of its fitted probability, as Hosmer and Lemeshow do.
-
-    Pooled cells overlap, and the fit has used the same data, so their X² is not χ². It is referred
-    to a distribution with its own mean and variance.
-    """
-    n, settled = observed.sum(axis=1), settle_ties(pi)
-    expected = n[:, np.newaxis] * pi
-    bins = np.column_stack([_bins(p, n * p, groups) for p in settled.T])
-    sizes = bins.max(axis=0) + 1
-    cell, count = bins + np.cumsum(sizes) - sizes, int(sizes.sum())
-
-    def pooled(values: Array) -> Array:
-        return np.bincount(cell.ravel(), values.ravel(), count).astype(float)
-
-    # Cov(O) = Σ n (diag π - ππ') over the patterns, gathered into the cells. Then take off Cov(E).
-    total, seen = pooled(expected), pooled(observed)
-    V, slopes = np.diag(total), np.zeros((count, len(covariance)))
-    for k, column in enumerate(expected.T):
-        np.subtract.at(V, (cell[:, [k]], cell), column[:, np.newaxis] * pi)
-    for rows, k, gradients in solution.log_probability_gradients(Z):
-        np.add.at(slopes, cell[rows, k], expected[rows, k, np.newaxis] * gradients)
-    V -= slopes @ covariance @ slopes.T
-
-    statistic = goodness.pearson_statistic(seen, total)
-    mean, variance = goodness.pearson_moments(total, V)
-    # With almost no room to vary, the statistic rests on a few cases, and there is no test.
-    p_value = goodness.matched_p_value(statistic, mean, variance) if mean > 0.5 else np.nan
-    cases = pooled(np.broadcast_to(n[:, np.newaxis], pi.shape))
-    labels = [
-        (category, b + 1)
-        for category, size in zip(solution.family.categories, sizes, strict=True)
-        for b in range(size)
-    ]
-    table = {
-        "cases": as_counts(cases),
-        "probability": total / cases,
-        "observed": as_counts(seen),
-        "expected": total,
-        "residual": goodness.standardised_residuals(seen, total, V.diagonal()),
-    }
-    index = pd.MultiIndex.from_tuples(labels, names=["category", "group"])
-    return GroupedTest(statistic, mean, variance**0.5, p_value, pd.DataFrame(table, index))
-
-
-def _bins(probability: Array, expected: Array, most: int) -> Codes:
-    """Runs of rising probability with about equal expected counts. Equal values stay together."""
-    places = np.unique(probability, return_inverse=True)[1]
-    running, ends = np.cumsum(np.bincount(places, expected)), []
-    done, hair = 0.0, 1 - 1e-9  # a sum that is exactly on the mark reaches it, however it rounds
-    for left in range(most, 1, -1):
-        share = max(LEAST_EXPECTED, (running[-1] - done) / left)
-        end = int(np.searchsorted(running, (done + share) * hair))
-        if end >= len(running) or running[-1] - running[end] < LEAST_EXPECTED * hair:
-            break
-        ends.append(end)
-        done = running[end]
-    return np.searchsorted(ends, places)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from coursekit.analysis.cases import Cases, Source, Values, cases_of, is_model
 from coursekit.analysis.labels import categories_in, line_up
-from coursekit.derivations.arrays import Array, Mask, as_numbers
+from coursekit.derivations.arrays import Array, Codes, Mask, as_numbers
 from coursekit.models.design.levels import Label, codes_among
 from coursekit.models.design.outcome import usual_event
 
@@ -17,10 +17,11 @@ class Scores(NamedTuple):
     is_positive: Mask
     score: Array
     w: Array
+    clusters: Codes | None = None
 
 
 def scores_for(cases: Cases, k: int) -> Scores:
-    return Scores(cases.categories[k], cases.y == k, cases.pi[:, k], cases.w)
+    return Scores(cases.categories[k], cases.y == k, cases.pi[:, k], cases.w, cases.clusters)
 
 
 def gives_probabilities(source: Source, second: Values) -> bool:

@@ -5,12 +5,15 @@ from itertools import tee
 
 import numpy as np
 
+from coursekit.analysis.checks import check_whole
 from coursekit.derivations.arrays import Array, Codes
-from coursekit.models.fit import Fit, sample_of, solution_of
+from coursekit.errors import CoursekitError
+from coursekit.models.fit import Fit, inference_of, sample_of, solution_of
 from coursekit.models.solver.refits import deviances
 from coursekit.progress import progress
 
 USUAL_TABLES = 1000
+FEWER_TABLES = 200  # where curves can cross, since a table in which they do is slow to fit
 MOST_TABLES = 1_000_000
 QUICK = 5.0  # times the work of simulating one test on a small table, which takes about a second
 
@@ -27,17 +30,31 @@ def curves_meet(fit: Fit) -> bool:
     )
 
 
-def has_whole_cases(fit: Fit) -> bool:
-    return not (sample_of(fit).w % 1).any()
+def tables_to_simulate(simulate: int | None, seed: int, full: Fit, unsafe: bool, tests: int) -> int:
+    """How many tables to draw for each test, given the user's `simulate=`."""
+    check_whole("seed", seed, 0, 2**32 - 1)
+    has_whole_cases = not (sample_of(full).w % 1).any()
+    if simulate is None:
+        is_possible = has_whole_cases and inference_of(full).has_likelihood_tests
+        if not (unsafe and is_possible and _is_quick(full, tests)):
+            return 0
+        return FEWER_TABLES if solution_of(full).can_cross else USUAL_TABLES
+    check_whole("simulate", simulate, 0, MOST_TABLES)
+    if simulate:
+        inference_of(full).check_likelihood_tests("A simulation of independent cases")
+    if simulate and not has_whole_cases:
+        raise CoursekitError(
+            "A simulation draws whole cases, so the weights must be whole numbers."
+        )
+    return simulate
 
 
-def is_quick(full: Fit, tests: int) -> bool:
+def _is_quick(full: Fit, tests: int) -> bool:
     """Judged by size and not by the clock, so that every machine shows the same thing."""
-    sample = sample_of(full)
-    if not has_whole_cases(full) or solution_of(full).can_cross:
-        return False
-    rows = len(np.unique(sample.X @ np.sqrt(np.arange(2, 2 + sample.X.shape[1]))))
-    return tests * (1 + rows * full.n_params**2 / 200_000) <= QUICK
+    X = sample_of(full).X
+    rows = len(np.unique(X @ np.sqrt(np.arange(2, 2 + X.shape[1]))))
+    slowness = 3 if solution_of(full).can_cross else 1
+    return slowness * tests * (1 + rows * full.n_params**2 / 200_000) <= QUICK
 
 
 def simulated_statistics(reduced: Fit, full: Fit, rows: Codes, count: int, seed: int) -> Array:

@@ -1,5 +1,6 @@
 """The smaller models inside a fit: how well each fits, and the greedy walk from one to the next."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from coursekit.analysis.checks import check_maximum_likelihood
 from coursekit.derivations.arrays import Array, Mask
 from coursekit.derivations.likelihood_ratio import aic, bic
 from coursekit.errors import CoursekitError
+from coursekit.models.design.expressions import Call, Constant, Expression, spell
+from coursekit.models.design.functions import factor_column
 from coursekit.models.fit import Fit, family_of, sample_of, solution_of
 from coursekit.models.solver.likelihood import Likelihood
 from coursekit.models.solver.refits import climb_from
@@ -23,7 +26,11 @@ class Submodel(NamedTuple):
 
 
 def check_has_submodels(fit: Fit) -> None:
-    check_maximum_likelihood(fit)
+    check_maximum_likelihood(fit, "Selection by AIC or BIC")
+    check_has_intercept(fit)
+
+
+def check_has_intercept(fit: Fit) -> None:
     if not sample_of(fit).design.formula.intercept:
         raise CoursekitError(
             "Terms are judged against a model that has an intercept. Take the `0 +` or `- 1` out "
@@ -87,6 +94,28 @@ def droppable(fit: Fit, present: Sequence[str]) -> list[str]:
     """The terms that no interaction in the model contains."""
     factors = factors_of(fit)
     return [a for a in present if not any(factors[a] < factors[b] for b in present)]
+
+
+def testable(fit: Fit) -> list[str]:
+    """The terms whose tests do not depend on where 0 is: not `x` beside `x:g` or `I(x^2)`."""
+    formula = sample_of(fit).design.formula
+    powers = {
+        name: sum(map(powers_in, term), Counter[str]())
+        for name, term in zip(formula.term_names, formula.terms, strict=True)
+    }
+    return [a for a in fit.terms if not any(powers[a] < powers[b] for b in fit.terms)]
+
+
+def powers_in(variable: Expression) -> Counter[str]:
+    """What a variable is a product of, and how often: `I(x^2 * z)` has x twice and z once."""
+    match variable:
+        case Call("I" | "(", (inside,)):
+            return powers_in(inside)
+        case Call("*", (left, right)):
+            return powers_in(left) + powers_in(right)
+        case Call("**", (base, Constant(float() | int() as power))) if power in range(1, 100):
+            return Counter({name: int(power) * n for name, n in powers_in(base).items()})
+    return Counter([spell(factor_column(variable) or variable)])
 
 
 def addable(fit: Fit, present: Sequence[str]) -> list[str]:

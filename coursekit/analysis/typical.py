@@ -5,8 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.models.design.columns import numbers_in
+from coursekit.models.design.expressions import columns_in
+from coursekit.models.design.factors import as_levels
 from coursekit.models.design.levels import codes_among
 from coursekit.models.fit import Fit, sample_of
 
@@ -24,8 +27,10 @@ def check_predictor(fit: Fit, name: object) -> None:
         )
 
 
-def held_values(fit: Fit, varied: list[str], at: Mapping[str, object] | None) -> dict[str, object]:
-    """Each other predictor's value in `at`, or else its mean or its commonest level."""
+def stated_values(
+    fit: Fit, varied: list[str], at: Mapping[str, object] | None
+) -> dict[str, object]:
+    """The values in `at`, once they are checked."""
     if not isinstance(at, Mapping | pd.Series | None):
         raise CoursekitError("at= takes a dictionary of predictors and their values.")
     chosen = {} if at is None else dict(at)
@@ -36,12 +41,34 @@ def held_values(fit: Fit, varied: list[str], at: Mapping[str, object] | None) ->
             raise CoursekitError(f"{listing([name])} varies here, so leave it out of at=.")
         if not is_value(value):
             raise CoursekitError(f"at= needs one value for {name!r}, not {value!r}.")
+    return chosen
+
+
+def held_values(fit: Fit, varied: list[str], at: Mapping[str, object] | None) -> dict[str, object]:
+    """Each other predictor's value in `at`, or else a typical one."""
+    chosen = stated_values(fit, varied, at)
     others = [name for name in sample_of(fit).design.predictors if name not in varied]
     return {name: chosen[name] if name in chosen else _typical(fit, name) for name in others}
 
 
+def quantiles(x: Array, w: Array, shares: list[float]) -> list[float]:
+    """Values that some case has."""
+    return list(map(float, np.quantile(x, shares, weights=w, method="inverted_cdf")))
+
+
 def _typical(fit: Fit, name: str) -> object:
-    column, w = sample_of(fit).data[name], sample_of(fit).w
-    if levels := sample_of(fit).design.levels.get(name):
+    """The commonest level or the mean; or where a term cuts a number up, its commonest part."""
+    sample = sample_of(fit)
+    column, design, w = sample.data[name], sample.design, sample.w
+    if name in design.levels:
+        levels = design.levels[name]
         return levels[int(np.bincount(codes_among(column, levels), w).argmax())]
-    return float(np.average(numbers_in(column), weights=w))
+    x = numbers_in(column)
+    cuts = [variable for variable in design.factors if columns_in(variable) == [name]]
+    if not cuts:
+        return float(np.average(x, weights=w))
+    variables = design.variables(sample.data)
+    codes = [as_levels(variables[cut]).codes for cut in cuts]
+    parts = np.unique(codes, axis=1, return_inverse=True)[1].ravel()
+    commonest = parts == np.bincount(parts, w).argmax()
+    return quantiles(x[commonest], w[commonest], [0.5])[0]

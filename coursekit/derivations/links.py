@@ -18,6 +18,10 @@ class Link(NamedTuple):
     name: str
     from_logit: Callable[[Array], Array]  # η, from λ
     to_logit: Callable[[Array], tuple[Array, Array, Array]]  # λ, λ' and λ'', from η
+    symmetric: bool = False  # whether F(-η) = 1 - F(η), so that a reversed order fits as well
+    inverse_name: str = "inverse link"
+    inverse_text: str = "F(η)"
+    inverse_tex: str = "F(η)"
 
 
 def _logit(eta: Array) -> tuple[Array, Array, Array]:
@@ -42,9 +46,33 @@ def _cloglog(eta: Array) -> tuple[Array, Array, Array]:
     return eta - np.log(slope) + t, slope, slope * (1 - slope * np.exp(-t))
 
 
-LOGIT = Link("logit", np.asarray, _logit)
-PROBIT = Link("probit", lambda logit: -np.sign(logit) * ndtri(expit(-np.abs(logit))), _probit)
-CLOGLOG = Link("cloglog", lambda logit: np.log(np.logaddexp(0, logit)), _cloglog)
+LOGIT = Link(
+    "logit",
+    np.asarray,
+    _logit,
+    symmetric=True,
+    inverse_name="sigmoid",
+    inverse_text="σ(η)",
+    inverse_tex=r"\sigma(η)",
+)
+PROBIT = Link(
+    "probit",
+    lambda logit: -np.sign(logit) * ndtri(expit(-np.abs(logit))),
+    _probit,
+    symmetric=True,
+    inverse_name="normal distribution function",
+    inverse_text="Φ(η)",
+    inverse_tex=r"\Phi(η)",
+)
+CLOGLOG = Link(
+    "cloglog",
+    lambda logit: np.log(np.logaddexp(0, logit)),
+    _cloglog,
+    inverse_name="inverse complementary log-log",
+    inverse_text="1 - exp(-exp(η))",
+    inverse_tex=r"1 - \exp(-\exp(η))",
+)
+LINKS = (LOGIT, PROBIT, CLOGLOG)
 
 
 def logits_for(link: Link, eta: Array) -> Array:

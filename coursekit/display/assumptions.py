@@ -2,15 +2,13 @@
 
 import math
 
-import numpy as np
-
 from coursekit.analysis.brant import Brant
 from coursekit.analysis.empirical import EmpiricalLogits
 from coursekit.display.formatting import grid, p_value_text
 from coursekit.errors import listing
 from coursekit.maths import number_text
-from coursekit.models.design.levels import codes_among
-from coursekit.models.fit import Fit, family_of, sample_of
+from coursekit.models.design.expressions import columns_in
+from coursekit.models.fit import family_of, sample_of
 from coursekit.page import Heading, Page, Table, summary
 
 INSTEAD = (
@@ -22,8 +20,13 @@ INSTEAD = (
 @summary.register
 def _brant(test: Brant) -> Page:
     tests = [("all terms", test.statistic, test.df, test.p_value), *test.table.itertuples()]
+    formula, unsafe = sample_of(test.fit).design.formula, set()
+    for name, term in zip(formula.term_names, formula.terms, strict=True):
+        if any(column in columns_in(*term) for column, _ in test.rare):
+            unsafe |= {name, "all terms"}
     rows = [
-        [str(term), number_text(value), str(df), p_value_text(p)] for term, value, df, p in tests
+        [str(term), number_text(value), str(df), "none" if term in unsafe else p_value_text(p)]
+        for term, value, df, p in tests
     ]
     notes = []
     finite = test.slope_se.notna().all(axis="columns")
@@ -38,11 +41,18 @@ def _brant(test: Brant) -> Page:
             "The binary fits cross so far that their joint covariance is not positive definite, "
             f"so some tests do not exist. {INSTEAD}"
         )
-    if rare := _rare_levels(test.fit):
+    if test.rare:
+        rare = ", ".join(f"{name} = {level}" for name, level in test.rare)
         notes.append(
-            f"There are fewer than two cases for each category at {', '.join(rare)}. With so few, "
-            "the χ² p-value for that factor, and for all terms, can be far too small. Merge the "
-            "level with another, and test again."
+            f"There are fewer than two cases for each category at {rare}. With so few, a p-value "
+            "from χ² for that factor, or for all terms, can be far too small. Merge the level with "
+            "another, and test again."
+        )
+    untested = [term for term in test.fit.terms if term not in test.table.index]
+    if untested:
+        notes.append(
+            f"There is no separate test of {listing(untested)}. Beside an interaction or a power, "
+            "it would depend on where 0 is, or on which level comes first."
         )
     return Page(
         Heading(f"Brant's test of proportional odds: {test.fit.formula}"),
@@ -51,18 +61,6 @@ def _brant(test: Brant) -> Page:
         "evidence against it; .slopes shows whether the differences are large enough to matter.",
         *notes,
     )
-
-
-def _rare_levels(fit: Fit) -> list[str]:
-    sample = sample_of(fit)
-    return [
-        f"{name} = {level}"
-        for name, levels in sample.design.levels.items()
-        for level, cases in zip(
-            levels, np.bincount(codes_among(sample.data[name], levels), sample.w), strict=True
-        )
-        if cases < 2 * len(fit.categories)
-    ]
 
 
 @summary.register

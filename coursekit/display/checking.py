@@ -32,6 +32,7 @@ def _goodness(result: GoodnessOfFit) -> Page:
             *_counts(result),
             f"{cause}, so it is saturated and there is nothing left to test. To test it against a "
             "finer table, name more columns with by=.",
+            *_pooled_rows(result),
         )
     if not result.sparse:
         return Page(
@@ -41,6 +42,8 @@ def _goodness(result: GoodnessOfFit) -> Page:
             f"Against χ² on {result.df} df, G² gives {p_text(result.deviance_p_value)} and X² "
             f"gives {p_text(result.pearson_p_value)}. The null hypothesis is that the model is "
             "true, so a small p is evidence of a poor fit. .residuals shows where.",
+            *_pooled_rows(result),
+            *_shapes(result),
             *_at_an_edge(result),
         )
     expected = result.expected.to_numpy()
@@ -53,9 +56,47 @@ def _goodness(result: GoodnessOfFit) -> Page:
         f"The table is too sparse for χ², so G² and X² have no p-value: its {patterns:,} rows "
         f"hold {counted(result.fit.n_obs, 'case')}, and the expected count is below {bound} in "
         f"{(possible < bound).sum():,} of its {result.expected.size:,} cells.",
+        *_pooled_rows(result),
         *_grouped(result),
+        *_shapes(result),
+        *_verdict(result),
         *_at_an_edge(result),
     )
+
+
+def _pooled_rows(result: GoodnessOfFit) -> list[str]:
+    rows = result.unpooled
+    if rows is None:
+        return []
+    test = (
+        "is too sparse for a p-value" if rows.sparse else f"gives {p_text(rows.deviance_p_value)}"
+    )
+    return [
+        f"Your table's {len(rows.observed):,} rows were pooled into the {len(result.observed):,} "
+        "that the formula tells apart. With each row as its own group, as in R, "
+        f"G² = {rows.deviance:.4f} on {rows.df} df, which {test}. A small p there means that rows "
+        "with the same predictors differ: a term is missing, or the cases are not independent."
+    ]
+
+
+def _shapes(result: GoodnessOfFit) -> list[str]:
+    p_values = result.curvature["p_value"]
+    if p_values.empty:
+        return []
+    tests = "; ".join(f"{name}, {p_text(p)}" for name, p in p_values.items())
+    curved = list(p_values.index[p_values * p_values.count() < 0.05])
+    found = "It finds no clear need for a curve."
+    if curved:
+        found = f"It finds that the model has the wrong shape for {listing(curved)}."
+    if p_values.isna().all():
+        found = "Its own printout says why there is none."
+    return [f"ck.curvature tests each number's shape against a curve: {tests}. {found}"]
+
+
+def _verdict(result: GoodnessOfFit) -> list[str]:
+    if result.curvature["p_value"].isna().all():
+        return []
+    return [f"Allowing for the number of these tests, together they give {p_text(result.p_value)}."]
 
 
 def _ruled_out(result: GoodnessOfFit) -> int:
@@ -133,8 +174,9 @@ def _grouped(result: GoodnessOfFit) -> list[Block | str]:
         ]
     row = [str(len(test.table)), *map(number_text, (test.statistic, test.mean, test.sd))]
     return [
-        "The grouped test pools each category's cells in order of its fitted probability, until "
-        "each has an expected count of 5 or more. A true model gives their X² this mean and SD:",
+        "The grouped test, like Hosmer and Lemeshow's, pools each category's cells in order of its "
+        "fitted probability, until each has an expected count of 5 or more. A true model gives "
+        "their X² this mean and SD:",
         Table(["cells", "X²", "mean if true", "SD if true"], [row], labels=0),
         f"That gives {p_text(test.p_value)}. A small p is evidence of a poor fit, and "
         ".grouped.table shows where. A large p does not show that no term is missing.",
@@ -148,13 +190,14 @@ def _influence(result: Influence) -> Page:
     distances = table["cooks_distance"].to_numpy()
     rows = []
     # Rounded, so that cases with equal influence keep their order on every machine.
-    ranking = np.argsort(-np.nan_to_num(distances, nan=np.inf).round(10), kind="stable")
+    ranking = np.argsort(-np.where(np.isnan(distances), np.inf, distances).round(10), kind="stable")
     for i in ranking[:MOST_INFLUENTIAL]:
         observed, measures = table["observed"].iloc[i], table.iloc[i, 2:]
-        shifts = np.nan_to_num(result.dfbetas.iloc[i].to_numpy()).round(10)
+        pulls = result.dfbetas.iloc[i].to_numpy()
+        shifts = np.where(np.isnan(pulls), 0.0, pulls).round(10)
         most = int(np.abs(shifts).argmax())
         name = ", ".join(map(str, fit.parameters.to_frame().iloc[most]))
-        pull = f"{name}: {shifts[most]:+.2f} SE" if shifts.any() else ""
+        pull = f"{name}: {shifts[most]:+.2f} SE".replace("inf SE", "∞") if shifts.any() else ""
         rows.append([str(table.index[i]), str(observed), *map(number_text, measures), pull])
     header = ["row", fit.outcome, "its probability", "leverage", "Cook's distance", "largest pull"]
     notes = [
@@ -162,20 +205,29 @@ def _influence(result: Influence) -> Page:
         "any that stands far above the rest; .table has them all. A pull is how much the case "
         "raises an estimate, in standard errors."
     ]
-    if alone := int(np.isnan(distances).sum()):
+    if result.refitted.any():
         notes.append(
-            f"There is no distance for {counted(alone, 'row')}, without which some parameter "
-            "could not be estimated at all."
+            f"For {counted(result.refitted.sum(), 'row')} that may matter, the model was refitted "
+            "without the case. The others' figures come from one Newton step."
+        )
+    if result.unchecked:
+        notes.append(f"That may understate {counted(result.unchecked, 'row')}, too many to refit.")
+    if np.isinf(distances).any():
+        notes.append(
+            f"The distance is ∞ for {counted(np.isinf(distances).sum(), 'row')}, without which "
+            "the data would be separated, and some estimate infinite."
+        )
+    if np.isnan(distances).any():
+        notes.append(
+            f"There is no distance for {counted(np.isnan(distances).sum(), 'row')}, without which "
+            "some parameter could not be estimated at all."
         )
     if fit.separated:
+        notes.append("The fit is separated, so this covers only the finite estimates.")
+    if fit.cluster is not None:
         notes.append(
-            "The fit is separated, so this covers only the finite estimates. It cannot show a case "
-            "whose removal would change which estimates are infinite."
-        )
-    elif curves_meet(fit):
-        notes.append(
-            "Two of the fitted curves meet, and at such an edge one Newton step is a poor guide. "
-            "To see what a case really does, refit without it."
+            f"Each is for one case, not a whole {fit.cluster}. The distance takes the cases to be "
+            "independent, but a pull is in clustered standard errors."
         )
     return Page(
         Heading(f"The most influential cases: {fit.formula}"), Table(header, rows, 2), *notes

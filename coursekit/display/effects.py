@@ -6,9 +6,10 @@ from coursekit.analysis.curves import Curves
 from coursekit.analysis.effects import MarginalEffects
 from coursekit.analysis.simulation import curves_meet
 from coursekit.display.formatting import grid, held_text, percent
+from coursekit.display.summary import cluster_notes
 from coursekit.errors import listing
 from coursekit.maths import number_text
-from coursekit.models.fit import Fit, family_of, solution_of
+from coursekit.models.fit import Fit, family_of, inference_of, solution_of
 from coursekit.page import Heading, Page, summary
 
 MOST_ROWS = 12
@@ -44,6 +45,7 @@ def _curves(curves: Curves) -> Page:
         notes.append(f"These are {len(points)} of the {count} points.")
     if solution_of(fit).can_cross and curves.lower.isna().any(axis=None):
         notes.append(CROSSING)
+    notes += cluster_notes(fit)
     if fit.separated and curves.lower.isna().any(axis=None):
         notes.append(
             "The fit is separated, and there is no interval where a logit has no finite estimate. "
@@ -68,7 +70,11 @@ def _effects(effects: MarginalEffects) -> Page:
         return f"{effect[i, k]:z.{decimals}f} ({se[i, k]:.{decimals}f})"
 
     notes = []
-    if lacking := list(effects.se.index[np.isnan(se).any(axis=1)].unique("term")):
+    has_errors = inference_of(fit).has_standard_errors
+    lacking = list(
+        effects.se.index[np.isnan(se if has_errors else effect).any(axis=1)].unique("term")
+    )
+    if lacking:
         separation = "a separated fit, like this one, has an infinite logit, or where "
         notes.append(
             f"There is no estimate, or no standard error, for {listing(lacking)}. That happens "
@@ -86,8 +92,9 @@ def _effects(effects: MarginalEffects) -> Page:
         "Each is the mean change in a probability: for one unit of a number, as a slope; from 0 to "
         "1, for a column of 0s and 1s; or from a factor's first level to the one named. "
         + f"The mean is over the cases in each group of {effects.by}. " * bool(effects.by)
-        + "Standard errors are in brackets.",
+        + ("Standard errors are in brackets." if has_errors else f"A {fit.method} fit has no SEs."),
         *notes,
+        *cluster_notes(fit),
     )
 
 

@@ -43,10 +43,11 @@ def _one_vs_rest(result: OneVsRest) -> Page:
 @summary.register
 def _cross_validation(cv: CrossValidation) -> Page:
     scores = [number_text(score) for score in (cv.accuracy, cv.log_loss, cv.brier)]
+    dealt = f"keep each {cv.fit.cluster} together" if cv.fit.cluster else "are stratified"
     return Page(
         Heading(f"{len(cv.by_fold)}-fold cross-validation: {cv.fit.formula}"),
         Table(["", "accuracy", "log loss", "Brier score"], [["held out", *scores]]),
-        f"The folds are stratified, with seed {cv.seed}. {rows_used(cv.fit)}",
+        f"The folds {dealt}, with seed {cv.seed}. {rows_used(cv.fit)}",
         *_selection(cv),
         *_cautions(cv),
     )

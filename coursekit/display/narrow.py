@@ -114,7 +114,7 @@ def _put_keys_below(figure: Figure) -> float:
             [*entries.values()],
             [*entries],
             title=title or None,
-            loc="outside lower center",
+            loc="outside upper center" if figure.get_supxlabel() else "outside lower center",
             ncols=columns,
             columnspacing=1,
             handlelength=1.4,

@@ -3,71 +3,53 @@
 import csv
 import io
 import math
-from collections import ChainMap, Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from coursekit.analysis.checks import check_fit
-from coursekit.analysis.comparison import lrt, why_chi_squared_fails
-from coursekit.derivations.wald import wald_intervals
-from coursekit.display.formatting import p_value_text, percent
-from coursekit.display.summary import reference_levels
-from coursekit.errors import CoursekitError, suggestion
-from coursekit.maths import number_text
-from coursekit.models.design.steps import slope_names
-from coursekit.models.fit import Fit, family_of, sample_of, slopes_of, solution_of
-from coursekit.page import Page, Shown, Table, as_cell, summary
+from coursekit.analysis.predictors import predictors_for_report, read_omit
+from coursekit.derivations.wald import normal_quantile
+from coursekit.display.labels import Labels
+from coursekit.display.report_column import NAMES, PSEUDO_R2, FitColumn, Place, fit_column
+from coursekit.display.ruled import LATEX, Line, Ruled, Span
+from coursekit.errors import CoursekitError
+from coursekit.models.fit import Fit, sample_of
+from coursekit.page import Page, Shown, as_cell, summary
 
-Row = tuple[str, str]  # which logit, where there are several, and which coefficient
-Spellings = dict[frozenset[str], str]  # each coefficient's name, by what it is a product of
-LATEX = str.maketrans(
-    {character: "\\" + character for character in "_$%&#{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " "}
-    | {"∞": r"$\infty$", "²": "$^2$", "≤": r"$\le$", "≥": r"$\ge$", "−": "$-$", "-": "{-}"}
-    | {"β": r"$\beta$", "π": r"$\pi$", "χ": r"$\chi$"}
-)
-
-
-class FitColumn(NamedTuple):
-    """One fit's part of the table."""
-
-    name: str
-    measure: str  # "odds ratio" or "coefficient"
-    slopes: dict[Row, tuple[float, float, float, float]]  # the estimate, its interval and its p
-    overall: dict[str, float]
-    note: str
+Key = TypeVar("Key", str, Place)
+LAST = ["interaction", "whole model"]  # of the frame's groups of rows
+FOOT = ["Cases", "Clusters", "G²", "Wald χ²", "Pseudo-R²", "AIC"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Report(Shown):
-    _columns: list[FitColumn]
-    _level: float
-    _notes: list[str]
+    _columns: dict[str, FitColumn]
+    _labels: Labels
+    _omit: list[str]
+    _pseudo_r2: str
 
     @property
     def frame(self) -> pd.DataFrame:
-        """The same numbers, unrounded, with a row for each line of the table."""
-        parts = {}
-        for column in self._columns:
-            rows = {row: column.slopes.get(row, [np.nan] * 4) for row in self._rows}
-            for name, value in column.overall.items():
-                rows["whole model", name] = [value, np.nan, np.nan, np.nan]
-            names = [column.measure.replace(" ", "_"), "lower", "upper", "p_value"]
-            index = pd.MultiIndex.from_tuples(rows, names=["logit", "term"])
-            parts[column.name] = pd.DataFrame(list(rows.values()), index, names)
-        return pd.concat(parts, axis="columns")
+        """The numbers, unrounded, with a row for each odds ratio.
+
+        `p_value` is that ratio's own, and `term_p_value` the one that the table shows.
+        """
+        parts = {name: self._numbers(column) for name, column in self._columns.items()}
+        rows = list(dict.fromkeys(row for part in parts.values() for row in part.index))
+        logits = [*(logit for logit, _ in rows if logit not in LAST), *LAST]
+        rows.sort(key=lambda row: logits.index(row[0]))
+        return pd.concat({name: part.reindex(rows) for name, part in parts.items()}, axis="columns")
 
     def to_csv(self, path: str | Path | None = None) -> str:
         """The unrounded numbers. Given a path, it also writes them there, for a spreadsheet."""
         frame, text = self.frame, io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(["logit", "term", *(as_cell(": ".join(name)) for name in frame.columns)])
+        writer.writerow([*NAMES, *(as_cell(": ".join(name)) for name in frame.columns)])
         for names, values in zip(frame.index, frame.to_numpy(), strict=True):
             numbers = ("" if math.isnan(value) else f"{value:.10g}" for value in values)
             writer.writerow([*map(as_cell, names), *numbers])
@@ -75,44 +57,95 @@ class Report(Shown):
 
     def to_latex(self, path: str | Path | None = None) -> str:
         """A tabular with its notes, which needs no package. Given a path, it also writes it."""
+        notes = rf"{{\footnotesize {self._notes().translate(LATEX)}\par}}"
+        return _written(f"{self._ruled().latex()}\n\n{notes}\n", path, "utf-8")
 
-        def line(cells: Sequence[str]) -> str:
-            return " & ".join(cell.translate(LATEX) for cell in cells) + r" \\"
+    def to_html(self, path: str | Path | None = None) -> str:
+        """The table with its notes. Given a path, it also writes a page that Word can open."""
+        page = f'<!DOCTYPE html>\n<meta charset="utf-8">\n{summary(self).html()}\n'
+        return _written(page, path, "utf-8")
 
-        labels, header, slopes, overall = self._cells()
-        names = (rf"\multicolumn{{2}}{{c}}{{{c.name.translate(LATEX)}}}" for c in self._columns)
-        lines = [
-            rf"\begin{{tabular}}{{{'l' * labels}{'rr' * len(self._columns)}}}",
-            r"\hline",
-            *[" & " * labels + " & ".join(names) + r" \\"] * (len(self._columns) > 1),
-            *(line(header), r"\hline", *map(line, slopes), r"\hline", *map(line, overall)),
-            *(r"\hline", r"\end{tabular}", ""),
-            rf"{{\footnotesize {' '.join(self._notes).translate(LATEX)}\par}}",
-        ]
-        return _written("\n".join(lines) + "\n", path, "utf-8")
+    def _numbers(self, column: FitColumn) -> pd.DataFrame:
+        table = column.numbers()
+        tests = [column.tests[frozenset([ratio.predictor.name])] for ratio in column.ratios]
+        table["term_p_value"] = np.array([test.p_value for test in tests])
+        rows = dict(zip(table.index, table.to_numpy().tolist(), strict=True))
+        for group, test in column.tests.items():
+            if len(group) > 1:
+                rows["interaction", self._heading(group)] = [*[np.nan] * 4, test.p_value]
+        for name, value in column.overall.items():
+            rows["whole model", name] = [value, *[np.nan] * 4]
+        index = pd.MultiIndex.from_tuples(rows, names=NAMES)
+        return pd.DataFrame(list(rows.values()), index, table.columns)
 
-    @property
-    def _rows(self) -> list[Row]:
-        rows = dict.fromkeys(row for column in self._columns for row in column.slopes)
-        logits = list(dict.fromkeys(logit for logit, _ in rows))
-        return sorted(rows, key=lambda row: logits.index(row[0]))
+    def _ruled(self) -> Ruled:
+        columns = list(self._columns.values())
+        headings = [[Span(name, column.width) for name, column in self._columns.items()]]
+        if len(columns) == 1:
+            headings = []
+        for spans in zip(*(column.headings() for column in columns), strict=True):
+            tier = [span for own in spans for span in own]
+            if any(span.words for span in tier):
+                headings.append(tier)
 
-    def _cells(self) -> tuple[int, list[str], list[list[str]], list[list[str]]]:
-        """How many columns are labels; then the header, the slopes and the lines below them."""
-        labels = 1 + any(logit for logit, _ in self._rows)
-        header, slopes, last = ["logit", "term"][-labels:], [], None
-        for column in self._columns:
-            header += [f"{column.measure} ({percent(self._level)} CI)", "p"]
-        for row in self._rows:
-            cells = [cell for column in self._columns for cell in _slope(column.slopes.get(row))]
-            slopes.append([*["" if row[0] == last else row[0], row[1]][-labels:], *cells])
-            last = row[0]
-        parts = [_overall(column.overall) for column in self._columns]
-        overall = [
-            [name, *[""] * (labels - 1), *(cell for part in parts for cell in part[name])]
-            for name in parts[0]
-        ]
-        return labels, header, slopes, overall
+        cells = [column.cells() for column in columns]
+        places = list(dict.fromkeys(place for own in cells for place in own))
+        body = []
+        for group in self._groups():
+            body.append(Line(self._heading(group), self._joined(cells, (group, ""))))
+            under = [place for place in places if place[0] == group and place[1]]
+            body += [Line(place[1], self._joined(cells, place), indented=True) for place in under]
+        feet = [column.foot() for column in columns]
+        return Ruled(headings, body, [Line(n, self._joined(feet, n)) for n in self._foot()])
+
+    def _groups(self) -> list[frozenset[str]]:
+        """The predictors, and then the interactions."""
+        groups = (group for column in self._columns.values() for group in column.tests)
+        return sorted(dict.fromkeys(groups), key=len)
+
+    def _heading(self, group: frozenset[str]) -> str:
+        if len(group) > 1:
+            order = [name for single in self._groups() if len(single) == 1 for name in single]
+            names = dict.fromkeys(name for name in [*order, *sorted(group)] if name in group)
+            return " × ".join(map(self._labels.name, names))
+        (name,) = group
+        steps = [column.steps().get(name, "") for column in self._columns.values()]
+        return self._labels.name(name) + max(steps)
+
+    def _joined(self, parts: Sequence[Mapping[Key, list[str]]], key: Key) -> list[str]:
+        cells = []
+        for part, column in zip(parts, self._columns.values(), strict=True):
+            cells += part.get(key, [""] * column.width)
+        return cells
+
+    def _foot(self) -> list[str]:
+        given = {name for column in self._columns.values() for name in column.foot()}
+        return [name for name in FOOT if name in given and name not in self._omit]
+
+    def _notes(self) -> str:
+        columns, foot = list(self._columns.values()), self._foot()
+        notes = [f"{name}: {column.note()}" for name, column in self._columns.items()]
+        if len({column.note() for column in columns}) == 1:
+            notes = [columns[0].note()]
+        ratios = [ratio for column in columns for ratio in column.ratios]
+        curves = dict.fromkeys(r.predictor.name for r in ratios if r.predictor.kind == "curve")
+        if curves:
+            names = ", ".join(map(self._labels.name, curves))
+            notes.append(f"The rows for {names} compare points on a fitted curve.")
+        if any(column.has_tests for column in columns):
+            whole = ", with its interactions" if any(ratio.where for ratio in ratios) else ""
+            notes.append(f"CI is Wald's confidence interval. Each p tests a whole predictor{whole}")
+            notes[-1] += _which_tests(columns)
+        for name in ("G²", "Wald χ²"):
+            if name in foot:
+                notes.append(f"{name} tests the model against one with no predictors.")
+        if "Pseudo-R²" in foot:
+            notes.append(f"The pseudo-R² is {self._pseudo_r2}'s.")
+        if "AIC" in foot and not all(_same_cases(c.fit, columns[0].fit) for c in columns):
+            notes.append(
+                "The fits differ in their cases or outcome, so their AICs cannot be compared."
+            )
+        return " ".join(notes)
 
 
 def table(
@@ -120,73 +153,66 @@ def table(
     names: Sequence[str] | None = None,
     level: float = 0.95,
     per: Mapping[str, float] | None = None,
+    at: Mapping[str, Iterable[float] | float] | None = None,
+    labels: Mapping[str, str] | None = None,
+    omit: Iterable[str] | str = (),
+    pseudo_r2: str = "McFadden",
 ) -> Report:
-    """Fits side by side: odds ratios, intervals and p-values, the overall test and a pseudo-R².
+    """Fits side by side: odds ratios with intervals, and one p-value for each predictor.
 
-    `names` heads the fits' columns. `per={"age": 10}` reports age in steps of ten.
+    A predictor with a curve or an interaction gets odds ratios at stated values.
+
+    Args:
+        fits: One or more fitted models.
+        names: A heading for each fit.
+        level: The confidence level of the intervals.
+        per: Steps for slopes, as in `{"age": 10}`.
+        at: Values of a number that has a curve or an interaction, in place of its quartiles.
+        labels: Your own words for columns and levels, as in `{"sex": "Sex", "sex[1]": "Male"}`.
+        omit: Predictors to leave out, or lines of the foot, such as "AIC".
+        pseudo_r2: "McFadden" or "Nagelkerke".
+
+    Returns:
+        The table, with `.to_latex()`, `.to_html()`, `.to_csv()` and `.frame`.
+
+    Example:
+        >>> fit = ck.ordinal("output ~ sex + age", ck.data.heart())
+        >>> ck.table(fit, per={"age": 10}, labels={"sex[0]": "Female", "sex[1]": "Male"})
     """
     if not fits:
         raise CoursekitError("Give at least one fit, as in ck.table(small, large).")
     for fit in fits:
         check_fit(fit)
+    normal_quantile(level)
     if names is None:
         names = [f"Model {number}" for number in range(1, len(fits) + 1)]
     names = [*map(str, names)] if pd.api.types.is_list_like(names) else [str(names)]
     if not len(names) == len(set(names)) == len(fits):
         raise CoursekitError(f"names= needs a different name for each fit, so {len(fits)} in all.")
-    known = [name for fit in fits for name in sample_of(fit).design.predictors]
-    known += [name for fit in fits for name in slope_names(sample_of(fit).design)]
-    if isinstance(per, Mapping) and (unknown := [name for name in per if name not in known]):
-        raise CoursekitError(f"No fit has {unknown[0]!r}. {suggestion(unknown[0], known)}")
+    author = {name.lower(): name for name in PSEUDO_R2}.get(str(pseudo_r2).lower())
+    if author is None:
+        raise CoursekitError(f"pseudo_r2= is 'McFadden' or 'Nagelkerke', not {pseudo_r2!r}.")
+    words, predictors = Labels(labels, fits), predictors_for_report(fits, per, at)
+    left_out = read_omit(omit, fits, predictors, FOOT)
+    columns = {
+        name: fit_column(fit, own, left_out, words, level, author)
+        for name, fit, own in zip(names, fits, predictors, strict=True)
+    }
+    return Report(columns, words, left_out, author)
 
-    columns = [_column(fit, name, level, per) for fit, name in zip(fits, names, strict=True)]
-    spellings = list(map(_spellings, fits))
-    first = dict(ChainMap(*spellings))
-    columns = [_respelt(column, own, first) for column, own in zip(columns, spellings, strict=True)]
-    notes = [f"{column.name}: {column.note}" for column in columns]
-    if len({column.note for column in columns}) == 1:
-        notes = [columns[0].note]
-    if references := _references(fits, names):
-        levels = "levels are" if references[1:] else "level is"
-        notes.append(f"The reference {levels} {', '.join(references)}.")
-    notes.append(
-        "Intervals and the p-values beside them are Wald's. G² tests the model against one with "
-        "no predictors. The pseudo-R² is McFadden's."
+
+def _which_tests(columns: Sequence[FitColumn]) -> str:
+    tests = [test for column in columns for test in column.tests.values()]
+    kinds = {test.by_likelihood for test in tests if not math.isnan(test.p_value)}
+    if True not in kinds:
+        return ", by Wald's test."
+    if False not in kinds:
+        return ", by likelihood ratio."
+    is_alike = all(
+        c.fit.method == "ml" and "AIC" in c.foot() and not c.fit.separated for c in columns
     )
-    if not all(_same_cases(fit, fits[0]) for fit in fits):
-        notes.append("The fits differ in their cases or outcome, so their AICs cannot be compared.")
-    return Report(columns, level, notes)
-
-
-def _spellings(fit: Fit) -> Spellings:
-    design = sample_of(fit).design
-    pieces = (frozenset(piece.name for piece in product) for product in design.products)
-    return dict(zip(pieces, design.columns, strict=True))
-
-
-def _respelt(column: FitColumn, spellings: Spellings, first: Spellings) -> FitColumn:
-    """`x:g` and `g:x` share a row, under the name that comes first."""
-    others = {own: first[key] for key, own in spellings.items() if own != first[key]}
-
-    def respelt(term: str) -> str:
-        own = next((name for name in others if f"{term} ".startswith(f"{name} ")), "")
-        return others.get(own, "") + term.removeprefix(own)
-
-    slopes = {(logit, respelt(term)): values for (logit, term), values in column.slopes.items()}
-    return column._replace(slopes=slopes)
-
-
-def _references(fits: Sequence[Fit], names: Sequence[str]) -> list[str]:
-    """Each reference level, with the fits that use it if the fits disagree."""
-    users: dict[str, list[str]] = {}
-    for fit, name in zip(fits, names, strict=True):
-        for level in reference_levels(fit):
-            users.setdefault(level, []).append(name)
-    factors = Counter(level.split(" = ")[0] for level in users)
-    return [
-        level + f" ({', '.join(among)})" * (factors[level.split(" = ")[0]] > 1)
-        for level, among in users.items()
-    ]
+    others = "" if is_alike else " and that test holds"
+    return f": by likelihood ratio if it has several coefficients{others}, or else by Wald's test."
 
 
 def _same_cases(fit: Fit, other: Fit) -> bool:
@@ -195,84 +221,6 @@ def _same_cases(fit: Fit, other: Fit) -> bool:
     rows = [f.weights.groupby(level=0, sort=False).sum().to_dict() for f in (fit, other)]
     totals = fit.n_obs == other.n_obs and math.isclose(fit.null_deviance, other.null_deviance)
     return totals and (rows[0] == rows[1] or not alike)
-
-
-def _column(fit: Fit, name: str, level: float, per: Mapping[str, float] | None) -> FitColumn:
-    family, design = family_of(fit), sample_of(fit).design
-    if isinstance(per, Mapping):
-        own = (*slope_names(design), *design.predictors)
-        per = {column: step for column, step in per.items() if column in own}
-    wald = slopes_of(fit, per)
-    values = wald_intervals(wald, level).to_numpy()
-    with np.errstate(over="ignore"):
-        values = np.exp(values) if family.has_odds_ratios else values
-    rows = [
-        (family.logit_names[key[0]], key[1]) if isinstance(key, tuple) else ("", key)
-        for key in wald.index
-    ]
-    slopes = {
-        row: (value[0], value[1], value[2], p)
-        for row, value, p in zip(rows, values, wald["p_value"], strict=True)
-    }
-    statistic, df, p, caution = _overall_test(fit)
-    overall = {"cases": fit.n_obs, "G²": statistic, "df": df, "p-value": p}
-    overall |= {"pseudo-R²": 1 - fit.deviance / fit.null_deviance, "AIC": fit.aic}
-    title = family.title(parallel=solution_of(fit).layout.own == 1)
-    outcome = "the counts" if design.formula.counts else fit.outcome
-    note = f"{title} of {outcome}. {family.direction}{caution}"
-    if family.has_odds_ratios and (np.isin(values[:, 0], [0, np.inf]) & wald["se"].notna()).any():
-        note += " An odds ratio is too far from 1 to print. Choose a smaller step, with per=."
-    return FitColumn(
-        name, "odds ratio" if family.has_odds_ratios else "coefficient", slopes, overall, note
-    )
-
-
-def _overall_test(fit: Fit) -> tuple[float, float, float, str]:
-    if fit.method != "ml":
-        return np.nan, np.nan, np.nan, " The estimates are Firth's, which have no G²."
-    if not sample_of(fit).design.formula.intercept:
-        return np.nan, np.nan, np.nan, " With no intercept, it has no G²."
-    if not fit.terms:
-        return np.nan, np.nan, np.nan, ""
-    test = lrt(fit.refit([]), fit)
-    if test.chi_squared_holds:
-        return test.statistic, test.df, test.p_value, ""
-    cause = why_chi_squared_fails(fit)
-    effect = "is simulated" if test.simulate else "needs ck.lrt(…, simulate=1000)"
-    caution = f" {cause}, so some intervals are lacking or unsafe, and the p-value of G² {effect}."
-    return test.statistic, test.df, test.simulated_p_value, caution
-
-
-def _slope(values: tuple[float, float, float, float] | None) -> list[str]:
-    if values is None:
-        return ["", ""]
-    estimate, lower, upper, p = values
-    if math.isnan(lower):
-        return ["undetermined" if math.isnan(estimate) else _figure(estimate, 0), ""]
-    # Enough decimals to tell the ends apart, so that a slope per pound never reads 1.00 to 1.00.
-    width = 1.0 if upper == lower else min(upper - lower, 1.0)
-    decimals = int(np.clip(1 - math.floor(math.log10(width) + 0.5), 2, 10))
-    estimate_text, low, high = (_figure(value, decimals) for value in (estimate, lower, upper))
-    return [f"{estimate_text} ({low} to {high})", _p(p)]
-
-
-def _figure(value: float, decimals: int) -> str:
-    plain = value == 0 or 0.5 * 10.0**-decimals <= abs(value) < 1e6
-    return number_text(value, decimals, figures=0 if plain else 2, minus="−")
-
-
-def _p(p: float) -> str:
-    return "" if math.isnan(p) else p_value_text(p, decimals=3, least=0.001)
-
-
-def _overall(values: dict[str, float]) -> dict[str, list[str]]:
-    test = "" if math.isnan(values["G²"]) else f"{values['G²']:.2f} on {values['df']:.0f} df"
-    return {
-        "Cases": [f"{values['cases']:,.10g}", ""],
-        "G²": [test, _p(values["p-value"])],
-        "Pseudo-R²": [f"{values['pseudo-R²']:z.3f}", ""],
-        "AIC": [f"{values['AIC']:.1f}", ""],
-    }
 
 
 def _written(text: str, path: str | Path | None, encoding: str) -> str:
@@ -286,8 +234,4 @@ def _written(text: str, path: str | Path | None, encoding: str) -> str:
 
 @summary.register
 def _report(report: Report) -> Page:
-    labels, header, slopes, overall = report._cells()
-    if len(report._columns) > 1:
-        for place, column in enumerate(report._columns):
-            header[labels + 2 * place] = f"{column.name}: {header[labels + 2 * place]}"
-    return Page(Table(header, slopes + overall, labels), " ".join(report._notes))
+    return Page(report._ruled(), report._notes())

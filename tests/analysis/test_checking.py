@@ -6,6 +6,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import coursekit as ck
+from coursekit.derivations.links import CLOGLOG, Link
+from coursekit.models.families.ordinal import Ordinal
+from coursekit.models.fit import solution_of
 from tests.analysis.examples import repeated, simulated
 from tests.models.tables import as_printed, every_family, fit, random_table
 
@@ -80,8 +83,9 @@ def test_sparse_cells_get_no_chi_squared_p_value():
     result = ck.goodness_of_fit(ck.ordinal("output ~ sex + age", ck.data.heart()))
     assert result.sparse
     assert np.isnan([result.deviance_p_value, result.pearson_p_value]).all()
-    assert result.p_value == result.grouped.p_value
-    assert words(result).count("p = ") == 1
+    least = min(result.grouped.p_value, result.curvature.loc["age", "p_value"])
+    assert result.p_value == pytest.approx(1 - (1 - least) ** 2)
+    assert "G² and X² have no p-value" in words(result)
     assert (result.grouped.table["expected"] >= 5).all()
     assert result.grouped.table["observed"].sum() == 303
 
@@ -105,7 +109,8 @@ def test_the_grouped_test_holds_its_size_and_finds_a_missing_square(kind):
             )
             if kind == "multinomial":
                 y = (np.outer(eta, [0, 0.5, 1]) + rng.gumbel(size=(250, 3))).argmax(axis=1)
-            yield ck.goodness_of_fit(fit(kind, "y ~ x", pd.DataFrame({"x": x, "y": y}))).p_value
+            model = fit(kind, "y ~ x", pd.DataFrame({"x": x, "y": y}))
+            yield ck.goodness_of_fit(model).grouped.p_value
 
     null = np.fromiter(p_values(0, 200), float)
     assert 0.02 <= (null < 0.05).mean() <= 0.085  # 5%, give or take two and a bit standard errors
@@ -307,3 +312,86 @@ def test_a_column_of_counts_cannot_divide_the_table():
     for model, name in [(counted, "count"), (ck.ordinal("y ~ years", MINERS, weights="w"), "w")]:
         with pytest.raises(ck.CoursekitError, match="counts the cases"):
             ck.goodness_of_fit(model, by=name)
+
+
+def test_the_check_finds_a_curve_that_the_grouped_test_misses():
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(300, 3)), columns=[*"xzu"])
+    latent = table.eval("x + z + 0.5 * u + 0.7 * (u**2 - 1)") + rng.logistic(size=300)
+    result = ck.goodness_of_fit(ck.ordinal("y ~ .", table.assign(y=np.digitize(latent, [-1, 1]))))
+    assert result.p_value < 0.001 < 0.05 < result.grouped.p_value
+    assert "the wrong shape for 'u'." in words(result)
+
+
+def test_rows_of_counts_that_were_pooled_are_tested_apart_too():
+    counts = np.random.default_rng(0).integers(15, 60, (12, 3))
+    table = pd.DataFrame(counts, columns=[*"abc"]).assign(x=[0, 1, 2] * 4, site=range(12))
+    model = ck.multinomial("cbind(a, b, c) ~ x", table)
+    result, apart = ck.goodness_of_fit(model), ck.goodness_of_fit(model, by="site")
+    assert (result.df, result.unpooled.df, apart.unpooled) == (2, 20, None)
+    assert result.unpooled.deviance == pytest.approx(apart.deviance)
+    assert "12 rows were pooled into the 3" in words(result)
+    assert f"{apart.deviance:.4f} on 20 df" in words(result)
+
+
+def test_the_cases_that_matter_are_refitted():
+    model = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+    result = ck.influence(model)
+    assert round(result.table.loc[106, "cooks_distance"], 2) == 5.85
+    for row in result.table.nlargest(3, "cooks_distance").index:
+        without = model.refit(data=model.data.drop(index=row))
+        pulls = (model.coef - without.coef) / model.se
+        assert_allclose(result.dfbetas.loc[row], np.ravel(pulls), atol=1e-6)
+
+
+@every_family
+def test_every_case_that_keeps_an_estimate_finite_is_found(kind):
+    table = random_table(2, kind, 30)
+    rare = pd.DataFrame({"x": 0.0, "g": "rare", "y": [0, 0, 0, 0, table["y"].max()]})
+    table = pd.concat([table, rare], ignore_index=True)
+    model = fit(kind, "y ~ x + g", table)
+    distances = ck.influence(model).table["cooks_distance"]
+    fits = [model, *(model.refit(data=table.drop(index=row)) for row in table.index)]
+    whole, *without = (solution_of(each).determined.shape[1] for each in fits)
+    assert_allclose(np.isinf(distances), np.less(without, whole))
+    assert np.isinf(distances.iloc[-1])
+    assert "The distance is ∞" in words(ck.influence(model))
+
+
+def test_under_separation_the_p_value_shown_is_never_below_that_of_chi_squared():
+    full = ck.multinomial("Species ~ .", ck.data.iris())
+    test = ck.lrt(full.refit(full.terms[1:]), full, simulate=99)
+    assert (test.simulated_statistics >= test.statistic).mean() < test.p_value
+    assert test.simulated_p_value == test.p_value
+    assert "simulated p = max(" in words(test)
+
+
+def test_freeing_a_slope_in_a_small_table_gets_a_simulated_p_value():
+    counts = {"a": [5, 0], "b": [16, 6], "c": [13, 13], "d": [2, 10], "e": [0, 7]}
+    model = ck.ordinal("cbind(a, b, c, d, e) ~ warm", pd.DataFrame({"warm": [0, 1], **counts}))
+    test = ck.lrt(model, model.refit(nonparallel=True))
+    assert not test.chi_squared_holds
+    assert 0.1 < test.p_to_report < 1
+
+
+def test_no_predictors_and_two_categories_are_the_same_in_any_family():
+    heart = ck.data.heart()
+    full = ck.ordinal("output ~ sex", heart, link="cloglog")
+    test = ck.lrt(ck.multinomial("output ~ 1", heart), full)
+    assert test.statistic == pytest.approx(full.null_deviance - full.deviance)
+    assert ck.lrt(ck.logistic("sex ~ age", heart), ck.ordinal("sex ~ age + chol", heart)).df == 1
+
+
+def test_a_new_link_brings_its_own_symmetry_and_notation(monkeypatch):
+    def to_logit(eta):
+        logit, slope, bend = CLOGLOG.to_logit(-eta)
+        return -logit, slope, -bend
+
+    loglog = Link("loglog", lambda logit: -CLOGLOG.from_logit(-logit), to_logit)
+    monkeypatch.setattr(Ordinal, "links", (loglog,))
+    heart = ck.data.heart()
+    for family in ("continuation", "cumulative"):
+        model = ck.ordinal("output ~ sex + age", heart, family=family, link="loglog")
+        assert "= F(" in words(model.explain(0))
+    with pytest.raises(ck.CoursekitError, match="one order="):
+        ck.lrt(ck.ordinal("output ~ sex", heart, [4, 3, 2, 1, 0], link="loglog"), model)

@@ -56,8 +56,16 @@ def test_each_groups_effect_is_the_mean_over_its_own_cases():
     assert_allclose(overall, ck.marginal_effects(FIT).effect.loc["age"])
 
 
-def test_the_plots_tell_the_groups_apart():
-    ax = ck.plot.probability_curves(FIT, "views", by="degree")
+def test_each_group_gets_a_panel():
+    curves = ck.probability_curves(FIT, "views", by="degree")
+    panels = ck.plot.probability_curves(curves, labels={"degree[yes]": "any"}).figure.axes
+    assert [ax.get_title("left") for ax in panels] == ["degree = no", "degree = any"]
+    for ax, group in zip(panels, ("no", "yes"), strict=True):
+        assert_allclose([line.get_ydata() for line in ax.lines], curves.probability.loc[group].T)
+
+
+def test_on_one_axes_the_plots_tell_the_groups_apart():
+    ax = ck.plot.probability_curves(FIT, "views", plt.subplot(), by="degree")
     curves = [line for line in ax.lines if len(line.get_xdata())]
     assert len({(line.get_color(), line.get_linestyle()) for line in curves}) == len(curves) == 6
     assert ax.get_legend_handles_labels()[1][-2:] == ["degree = no", "degree = yes"]
@@ -90,7 +98,10 @@ def test_the_plots_of_the_checks_draw_their_numbers():
         (lambda: ck.probability_curves(FIT, "views", by="views"), "another predictor"),
         (lambda: ck.probability_curves(FIT, "views", by="income"), "not a predictor"),
         (lambda: ck.probability_curves(FIT, "age", at={"degree": "no"}, by="degree"), "varies"),
-        (lambda: ck.plot.probability_curves(FIT, "age", by="views"), "6 groups apart"),
+        (
+            lambda: ck.plot.probability_curves(FIT, "age", plt.subplot(), by="views"),
+            "6 groups apart",
+        ),
         (lambda: ck.marginal_effects(FIT, by="age"), "pd.cut"),
         (lambda: ck.marginal_effects(FIT.refit(["degree"]), by="degree"), "no other predictor"),
     ],

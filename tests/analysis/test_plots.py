@@ -17,7 +17,8 @@ from tests.analysis.examples import KINDS, empty_cell, fitted, simulated
 NAME, LABELS = "$x^^$", ["_low", r"$\nope$", "<b>"]
 EXTRA = {"probability_curves": [NAME], "empirical_logits": [NAME]}
 ONLY = {"brant": "ordinal", "roc": "logistic", "threshold_table": "logistic"}
-PAIRS = [(name, kind) for name in ck.plot.__all__ for kind in KINDS if ONLY.get(name, kind) == kind]
+PLOTS = [name for name in ck.plot.__all__ if name != "path"]  # which needs a penalised fit
+PAIRS = [(name, kind) for name in PLOTS for kind in KINDS if ONLY.get(name, kind) == kind]
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +52,7 @@ def test_a_plot_is_labelled_whole_and_leaves_the_settings_alone(name, kind):
     assert page.contains(*box.max)
 
 
-@pytest.mark.parametrize("name", ck.plot.__all__)
+@pytest.mark.parametrize("name", PLOTS)
 def test_a_plot_uses_the_axes_that_it_is_given_and_refuses_anything_else(name):
     plot, fit = getattr(ck.plot, name), awkward(ONLY.get(name, "ordinal"))
     figure, (left, right) = plt.subplots(1, 2)

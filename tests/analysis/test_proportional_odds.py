@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import kstest
 
@@ -66,3 +67,14 @@ def test_brant_warns_of_a_level_with_almost_no_cases():
     warned, plain = (ck.brant(ck.ordinal(f"output ~ {term}", heart)) for term in ("restecg", "sex"))
     assert "for each category at restecg = 1." in " ".join(repr(warned).split())
     assert "far too small" not in " ".join(repr(plain).split())
+    assert f"{warned.p_value:.4f}" not in repr(warned)
+
+
+@pytest.mark.parametrize("analysis", [ck.drop1, lambda fit: ck.brant(fit).table])
+@pytest.mark.parametrize("terms", ["degree * age", "degree + age + I(age^2)"])
+def test_no_test_depends_on_an_origin(analysis, terms):
+    voters = ck.data.voters()
+    tables = [voters.assign(age=voters["age"] - origin) for origin in (0, 45)]
+    first, second = (analysis(ck.ordinal(f"views ~ {terms}", table)) for table in tables)
+    assert "age" not in first.index
+    pd.testing.assert_frame_equal(first, second, atol=1e-6)

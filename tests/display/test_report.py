@@ -1,7 +1,9 @@
 """The table of fits for a report."""
 
 import io
+import re
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ import coursekit as ck
 VOTERS = ck.data.voters()
 SMALL = ck.multinomial("party ~ views", VOTERS)
 LARGE = ck.multinomial("party ~ views + degree + age", VOTERS)
+CURVED = ck.multinomial("party ~ degree * ns(age, 3) + income", VOTERS)
 
 
 def words(shown):
@@ -40,7 +43,7 @@ def test_the_files_hold_the_same_table(tmp_path):
     latex = report.to_latex(tmp_path / "table.tex")
     assert (tmp_path / "table.tex").read_text(encoding="ascii") == latex
     rows = [line for line in latex.splitlines() if line.endswith(r"\\") and "multi" not in line]
-    assert {line.count("&") for line in rows} == {5}
+    assert {line.count("&") for line in rows} == {6}
     assert "4.01 (3.36 to 4.78)" in latex
     with pytest.raises(ck.CoursekitError, match="Cannot write"):
         report.to_csv(tmp_path / "no folder" / "table.csv")
@@ -93,6 +96,14 @@ def test_names_stay_text():
         (lambda: ck.table(SMALL, LARGE, names=["a", "a"]), "different name"),
         (lambda: ck.table(SMALL, per={"age": 10}), "No fit has 'age'"),
         (lambda: ck.table(SMALL, level=95), "between 0 and 1"),
+        (lambda: ck.table(LARGE, labels={"degree[yse]": "A"}), r"Did you mean 'degree\[yes\]'"),
+        (lambda: ck.table(LARGE, labels={"party[Democrat]": "Republican"}), "one label"),
+        (lambda: ck.table(LARGE, omit=["agee"]), "Did you mean 'age'"),
+        (lambda: ck.table(LARGE, at={"degree": [1, 2]}), "No fit has 'degree' as a number"),
+        (lambda: ck.table(CURVED, at={"age": "old"}), "list of numbers"),
+        (lambda: ck.table(CURVED, at={"age": 40}), "two values or more"),
+        (lambda: ck.table(CURVED, per={"age": 10}), "ck.contrast"),
+        (lambda: ck.table(SMALL, pseudo_r2="Cox"), "'Nagelkerke'"),
     ],
 )
 def test_refusals(call, cause):
@@ -103,7 +114,9 @@ def test_refusals(call, cause):
 def test_the_notes_tell_fits_apart_only_where_they_differ():
     turned = VOTERS.assign(degree=VOTERS["degree"].cat.reorder_categories(["yes", "no"]))
     report = ck.table(LARGE, LARGE.refit(data=turned))
-    assert "degree = no (Model 1), degree = yes (Model 2)" in words(report)
+    assert "no 1 (reference) 1 (reference) 0." in words(report)
+    assert "1 (reference) 1 (reference) age" in words(report)
+    assert words(report).count("Multinomial") == 1
     counts = ck.multinomial("cbind(normal, mild, severe) ~ years", ck.data.miners())
     cells = ck.multinomial("variable ~ years", ck.data.miners().melt("years"), weights="value")
     assert "cannot be compared" not in words(ck.table(counts, cells))
@@ -114,7 +127,7 @@ def test_an_interaction_has_one_row_however_it_is_written():
         ck.multinomial(f"party ~ {terms}", VOTERS) for terms in ("age * degree", "degree * age")
     ]
     slopes = ck.table(*fits, per={"age": 10}).frame.drop(index="whole model")
-    assert len(slopes) == 6
+    assert len(slopes) == 2 * (2 + 3) + 1  # age at 2 levels, degree at 3 ages, and their test
     assert_allclose(slopes["Model 1"], slopes["Model 2"], atol=1e-6)
 
 
@@ -128,7 +141,10 @@ def test_an_interaction_has_one_row_however_it_is_written():
 )
 def test_the_reference_level_is_named_for_every_kind_of_factor(term, level):
     model = ck.multinomial(f"party ~ {term}", VOTERS)
-    assert level in words(ck.table(model)) and level in words(model)
+    assert level in words(model)
+    assert re.search(
+        r"{} \S* ?{} 1 \(reference\)".format(*level.split(" = ")), words(ck.table(model))
+    )
 
 
 @pytest.mark.parametrize("unit", [1e-6, -1e-6])
@@ -136,3 +152,67 @@ def test_an_odds_ratio_beyond_all_numbers_points_to_a_step(unit):
     model = ck.multinomial("party ~ views", VOTERS.assign(views=VOTERS["views"] * unit))
     assert "with per=" in words(ck.table(model))
     assert "with per=" not in ck.table(model, per={"views": unit}).to_latex()
+
+
+def test_a_spline_gets_one_test_and_effects_at_stated_values():
+    report = ck.table(CURVED, at={"age": [30, 60]})
+    rows = report.frame["Model 1"].loc["Republican against Democrat"]
+    assert "ns(" not in words(report)
+    for row, arguments in {
+        "degree[yes] where age = 60": ("degree", "no", "yes", {"age": 60}),
+        "age[60 against 30] where degree = yes": ("age", 30, 60, {"degree": "yes"}),
+    }.items():
+        expected = ck.contrast(CURVED, *arguments).odds_ratios.loc["Republican"]
+        assert_allclose(rows.loc[row].iloc[:3], expected)
+    without_age = ck.lrt(CURVED.refit(["degree", "income"]), CURVED)
+    assert_allclose(rows.filter(regex="^age", axis=0)["term_p_value"], without_age.p_value)
+    interaction = report.frame.loc[("interaction", "degree × age"), ("Model 1", "term_p_value")]
+    assert_allclose(interaction, ck.drop1(CURVED)["p_value"].iloc[-1])
+
+
+@pytest.mark.parametrize("kind", ["multinomial", "ordinal"])
+@pytest.mark.parametrize(
+    "ways",
+    [
+        ("degree * age", "degree * I(age - 45)"),
+        ("degree + age + I(age^2)", "degree + poly(age, 2)"),
+        ("degree + C(views > 4)", "C(degree, contr.sum) + C(views > 4)"),
+    ],
+)
+def test_the_table_does_not_depend_on_how_a_model_is_written(kind, ways):
+    options = {"order": list(VOTERS["party"].cat.categories)} if kind == "ordinal" else {}
+    fits = [getattr(ck, kind)(f"party ~ {terms}", VOTERS, **options) for terms in ways]
+    assert_allclose(*(ck.table(fit).frame for fit in fits), atol=1e-6)
+
+
+def test_labels_and_omitted_rows_reach_every_form():
+    labels = {"party": "Party", "party[Democrat]": "Left", "degree[yes]": "Graduate", "income": "I"}
+    report = ck.table(LARGE, labels=labels | {"age": "Years"}, omit=["age", "AIC"])
+    for text in (words(report), report.to_latex(), report.to_html()):
+        assert "Republican against Left" in text and "Graduate" in text
+        assert "Democrat" not in text and "AIC" not in text
+        assert text.count("Years") == text.count("also adjusts for Years") == 1
+    assert "Republican against Left,degree[Graduate]," in report.to_csv()
+
+
+def test_a_term_without_its_margin_gets_no_test_of_something_else():
+    rows = ck.table(ck.multinomial("party ~ degree + degree:age", VOTERS)).frame["Model 1"]
+    assert rows.filter(like="degree[yes]", axis=0)["term_p_value"].isna().all()
+
+
+def test_nagelkerke_and_hosmer_lemeshow_can_be_found():
+    report = ck.table(LARGE, pseudo_r2="nagelkerke")
+    null, model = (np.exp(2 * fit.loglik / 944) for fit in (LARGE.refit([]), LARGE))
+    value = report.frame.loc["whole model", "pseudo-R²"].iloc[0]
+    assert value == pytest.approx((1 - null / model) / (1 - null))
+    assert "Nagelkerke's" in words(report)
+    for name, ours in [("hosmer_lemeshow", "goodness_of_fit"), ("nagelkerke_r2", "pseudo_r2=")]:
+        with pytest.raises(AttributeError, match=ours):
+            getattr(ck, name)
+
+
+def test_the_plot_of_odds_ratios_draws_the_tables_rows():
+    ax = ck.plot.odds_ratios(CURVED, at={"age": [30, 60]}, omit="age", labels={"income": "Pay"})
+    plt.close(ax.figure)
+    rows = [label.get_text().replace("\n", " ") for label in ax.get_yticklabels()]
+    assert rows == ["degree: yes where age = 30", "degree: yes where age = 60", "Pay"]

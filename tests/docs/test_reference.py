@@ -3,6 +3,8 @@
 import doctest
 import inspect
 import re
+import shutil
+import subprocess
 from operator import attrgetter
 from pathlib import Path
 
@@ -64,3 +66,12 @@ def test_every_call_in_the_table_from_r_runs():
     assert ours
     for call in re.findall("`([^`]+)`", " ".join(ours)):
         assert eval(call, names) is not None, call
+
+
+def test_the_two_analyses_run(tmp_path, monkeypatch):
+    page = DOCS / "analyses.md"
+    (script,) = re.findall(r"Rscript -e '(.*)'", page.read_text(encoding="utf-8"))
+    rscript = shutil.which("Rscript")
+    if not rscript or subprocess.run([rscript, "-e", script], cwd=tmp_path, check=False).returncode:
+        pytest.skip("The data come from R's carData package.")
+    test_the_examples_run(page, tmp_path, monkeypatch)

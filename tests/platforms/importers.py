@@ -198,7 +198,9 @@ def canvas_import(path):
         selection = section.find("selection_ordering/selection")
         assert selection.findtext("selection_number") == "1"
         points = float(selection.findtext("selection_extension/points_per_item"))
-        groups.append(Group(section.get("title"), points, list(map(_item, section.findall("item")))))
+        groups.append(
+            Group(section.get("title"), points, list(map(_item, section.findall("item"))))
+        )
     return {each.tag: each.text for each in settings}, groups
 
 

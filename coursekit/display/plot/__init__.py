@@ -5,6 +5,7 @@ Each takes `ax=` and returns its axes, and leaves matplotlib's settings as it fo
 
 from coursekit.display.plot.assumptions import brant, empirical_logits
 from coursekit.display.plot.checking import goodness_of_fit, influence
+from coursekit.display.plot.curves import probability_curves
 from coursekit.display.plot.intervals import marginal_effects, odds_ratios, profile_intervals
 from coursekit.display.plot.judging import (
     calibration,
@@ -13,7 +14,8 @@ from coursekit.display.plot.judging import (
     roc,
     threshold_table,
 )
-from coursekit.display.plot.predictions import decision_regions, probability_curves
+from coursekit.display.plot.path import path
+from coursekit.display.plot.regions import decision_regions
 from coursekit.display.plot.squares import class_rates, confusion, correlations
 from coursekit.display.plot.terms import drop1, selection, vif
 
@@ -32,6 +34,7 @@ __all__ = [
     "marginal_effects",
     "odds_ratios",
     "one_vs_rest",
+    "path",
     "probability_curves",
     "profile_intervals",
     "roc",

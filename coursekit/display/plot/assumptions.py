@@ -12,7 +12,7 @@ from coursekit.display import style
 from coursekit.display.formatting import p_text
 from coursekit.display.plot.canvas import canvas, legend, looks, name_columns, note, result_of
 from coursekit.errors import listing
-from coursekit.models.fit import Fit, family_of
+from coursekit.models.fit import Fit, family_of, sample_of
 
 
 @style.look()
@@ -51,9 +51,13 @@ def brant(test: Brant | Fit, ax: Axes | None = None) -> Axes:
     Slopes come in different units, so this is what lets them share an axis.
     """
     test = result_of(test, brant_test.brant, Brant)
-    fit, title = test.fit, f"Slopes at each split (Brant: {p_text(test.p_value)})"
+    p = np.nan if test.rare else test.p_value
+    fit, title = test.fit, f"Slopes at each split (Brant: {p_text(p)})"
     ax = canvas(ax, "Coefficient", "SEs from the common slope", title)
     distances = test.slopes.sub(fit.wald()["estimate"], axis="index") / test.slope_se
+    design = sample_of(fit).design
+    tested = [place - 1 for term in test.table.index for place in design.term_columns[term]]
+    distances = distances.iloc[tested]
     pens, x = looks(fit.categories, ordered=True), np.arange(len(distances))
     for j, (split, column) in enumerate(distances.items()):
         shift = 0.6 * ((j + 0.5) / distances.shape[1] - 0.5)

@@ -1,7 +1,7 @@
 """What every plot needs: axes, labels that stay text, and a result of the right kind."""
 
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 import matplotlib.pyplot as plt
@@ -11,10 +11,13 @@ from matplotlib.axes import Axes
 from coursekit.analysis.cases import Cases
 from coursekit.display import style
 from coursekit.display.figure import Figure
+from coursekit.display.formatting import short
+from coursekit.display.labels import Labels
 from coursekit.errors import CoursekitError
 from coursekit.models.fit import Fit
 
 Result = TypeVar("Result")
+UNBROKEN = "\N{NO-BREAK SPACE}"
 SQUARE = (5.4, 4.4)
 
 
@@ -70,6 +73,12 @@ def note(ax: Axes, words: str) -> None:
             color=style.MUTED,
             fontsize=10,
         )
+
+
+def held_note(held: Mapping[str, object], labels: Labels) -> str:
+    rounded = {k: float(short(v)) if isinstance(v, float) else v for k, v in held.items()}
+    unbroken = labels.values(rounded.items()).replace(" = ", f"{UNBROKEN}={UNBROKEN}")
+    return f"Held at {unbroken}." if held else ""
 
 
 def legend(ax: Axes, title: str | None = None, long_lines: bool = False) -> None:

@@ -10,6 +10,7 @@ from coursekit.analysis.influence import Influence
 from coursekit.display import style
 from coursekit.display.formatting import p_text, short
 from coursekit.display.plot.canvas import canvas, legend, looks, name_columns, note, result_of
+from coursekit.errors import listing
 from coursekit.models.fit import Fit, family_of
 
 MOST_NAMED = 20  # rows of a table that get a label on the axis
@@ -24,7 +25,8 @@ def goodness_of_fit(result: GoodnessOfFit | Fit, ax: Axes | None = None) -> Axes
     test = "Grouped test" if result.sparse else f"G² = {result.deviance:.2f} on {result.df} df"
     by_probability = result.sparse or len(index) > MOST_NAMED
     along = "Fitted probability" if by_probability else ", ".join(map(str, index.names))
-    ax = canvas(ax, along, "Standardised residual", f"{test}: {p_text(result.p_value)}")
+    p = result.grouped.p_value if result.sparse else result.p_value
+    ax = canvas(ax, along, "Standardised residual", f"{test}: {p_text(p)}")
     for k, (category, pen) in enumerate(looks(fit.categories, family_of(fit).ordered).items()):
         y = result.residuals.iloc[:, k]
         if result.sparse:
@@ -53,7 +55,8 @@ def goodness_of_fit(result: GoodnessOfFit | Fit, ax: Axes | None = None) -> Axes
 def influence(result: Influence | Fit, ax: Axes | None = None) -> Axes:
     """Each case's Cook's distance against its leverage. The three largest are labelled."""
     result = result_of(result, influencing.influence, Influence)
-    fit, table = result.fit, result.table.dropna(subset="cooks_distance")
+    fit, distances = result.fit, result.table["cooks_distance"]
+    table, beyond = result.table[np.isfinite(distances)], distances.index[~np.isfinite(distances)]
     ax = canvas(ax, "Leverage", "Cook's distance")
     table = table.iloc[np.argsort(-table["cooks_distance"].round(10).to_numpy(), kind="stable")]
     drawn = table.head(MOST_POINTS)
@@ -70,7 +73,7 @@ def influence(result: Influence | Fit, ax: Axes | None = None) -> Axes:
     notes = {
         "The labels are those of the rows.": True,
         f"Only the {MOST_POINTS:,} most influential are drawn.": len(table) > MOST_POINTS,
-        "A case that an estimate rests on entirely is not drawn.": len(table) < len(result.table),
+        f"Not drawn, as an estimate rests on each: {listing(beyond, 5)}.": len(beyond) > 0,
     }
     note(ax, " ".join(words for words, true in notes.items() if true))
     return ax

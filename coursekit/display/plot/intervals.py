@@ -1,6 +1,6 @@
 """Estimates with their intervals, one under another. An infinite end is an arrow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,15 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from coursekit.analysis import effects, profile
 from coursekit.analysis.checks import check_fit
 from coursekit.analysis.effects import MarginalEffects
+from coursekit.analysis.predictors import predictors_for_report, read_omit, without
+from coursekit.analysis.ratios import ratios_of
 from coursekit.analysis.simulation import curves_meet
 from coursekit.derivations.arrays import Array
+from coursekit.derivations.contrast import odds_ratio_interval
+from coursekit.derivations.wald import normal_quantile
 from coursekit.display import style
 from coursekit.display.formatting import held_text, percent
+from coursekit.display.labels import Labels
 from coursekit.display.plot.canvas import (
     canvas,
     legend,
@@ -23,25 +28,51 @@ from coursekit.display.plot.canvas import (
     result_of,
     table_of,
     tall,
+    wrapped,
 )
-from coursekit.models.fit import Fit, family_of
+from coursekit.errors import CoursekitError
+from coursekit.models.fit import Fit, family_of, inference_of
 
 WIDEST = 100.0  # powers of ten that a logarithmic axis can reach
 
 
 @style.look()
 def odds_ratios(
-    table: pd.DataFrame | Fit, ax: Axes | None = None, per: Mapping[str, float] | None = None
+    table: pd.DataFrame | Fit,
+    ax: Axes | None = None,
+    per: Mapping[str, float] | None = None,
+    *,
+    at: Mapping[str, Iterable[float] | float] | None = None,
+    labels: Mapping[str, str] | None = None,
+    omit: Iterable[str] | str = (),
 ) -> Axes:
-    """Odds ratios with Wald intervals, on a logarithmic axis. `per` goes with a fit."""
-    fit = table if isinstance(table, Fit) else None
-    if fit:
-        table = fit.odds_ratios(per=per)
-    elif per is not None:
-        check_fit(table)
-    table = table_of(table, Fit.odds_ratios, "odds_ratio", "lower", "upper")
-    label = "Odds ratio" + (", with 95% Wald interval" if fit else ", with its interval")
-    return _forest(ax, table[["odds_ratio", "lower", "upper"]], label, fit, ratio=True)
+    """Odds ratios with Wald intervals, on a logarithmic axis.
+
+    For a fit they are those of `ck.table`, and `per`, `at`, `labels` and `omit` are as there.
+    """
+    if not isinstance(table, Fit):
+        if per or at or labels or omit:
+            check_fit(table)
+        table = table_of(table, Fit.odds_ratios, "odds_ratio", "lower", "upper")
+        ends = table[["odds_ratio", "lower", "upper"]]
+        return _forest(ax, ends, "Odds ratio, with its interval", None, ratio=True)
+
+    fit, words = table, Labels(labels, [table])
+    table_of(fit, Fit.odds_ratios)  # refuses a fit that has none
+    (predictors,) = predictors_for_report([fit], per, at)
+    shown = without(predictors, read_omit(omit, [fit], [predictors]))
+    ratios = [ratio for each in shown for ratio in ratios_of(fit, each, predictors)]
+    if not ratios:
+        raise CoursekitError("omit= leaves nothing to plot.")
+    family, level = words.family(fit), "{}: {}" if labels else "{}[{}]"
+    index = pd.Index([words.ratio(ratio, family, level) for ratio in ratios])
+    if fit.parameters.nlevels > 1:
+        others = list(family_of(fit).logit_names)
+        index = pd.MultiIndex.from_arrays([[others[r.logit or 0] for r in ratios], index])
+    estimates, errors = np.transpose([(ratio.estimate, ratio.se) for ratio in ratios])
+    values = odds_ratio_interval(estimates, errors, normal_quantile(0.95))
+    label = "Odds ratio" + ", with 95% Wald interval" * inference_of(fit).has_standard_errors
+    return _forest(ax, pd.DataFrame(np.transpose(values), index), label, fit, True, labels=words)
 
 
 @style.look()
@@ -70,7 +101,9 @@ def marginal_effects(result: MarginalEffects | Fit, ax: Axes | None = None) -> A
     if (event := family_of(fit).event) is not None:
         table = table[table.index.get_level_values(0) == event].droplevel(0)
         what = f"P({fit.outcome} = {event})"
-    label = f"Mean change in {what}, with {percent(result.level)} interval"
+    label = f"Mean change in {what}"
+    if inference_of(fit).has_standard_errors:
+        label += f", with {percent(result.level)} interval"
     return _forest(ax, table, label, fit, against=False)
 
 
@@ -81,6 +114,7 @@ def _forest(
     fit: Fit | None,
     ratio: bool = False,
     against: bool = True,
+    labels: Labels | None = None,
 ) -> Axes:
     """The table's rows are terms or (category, term), and its columns an estimate and two ends."""
     rows, terms = pd.factorize(table.index.get_level_values(-1))
@@ -91,6 +125,10 @@ def _forest(
     pens = looks(
         fit.categories if fit and grouped else list(groups), bool(fit and family_of(fit).ordered)
     )
+    family = fit and (labels.family(fit) if labels else family_of(fit))
+    if fit and family and grouped:
+        for pen, name in zip(pens.values(), wrapped(family.categories, 18), strict=True):
+            pen["label"] = name
     for place, group in enumerate(groups):
         # A bare table does not say where its baseline stood, so its colours are unknown.
         colour = pens[group]["color"] if fit and grouped else style.INK
@@ -114,8 +152,8 @@ def _forest(
     ax.set_xlim(edges)
     name_rows(ax, list(terms))
     if grouped:
-        baseline = family_of(fit).against if against and fit else ""
-        legend(ax, (fit.outcome if fit else "Category") + baseline)
+        baseline = family.against if against and family else ""
+        legend(ax, (family.outcome if family else "Category") + baseline)
     bare = np.isfinite(values[:, 0]) & np.isnan(values[:, 1])
     notes = {
         "An arrow runs on without end.": np.isinf(values),

@@ -18,7 +18,12 @@ def drop1(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
     """The rise in deviance when each term is dropped, against its 5% critical value."""
     table = table_of(table, comparison.drop1, "statistic", "df", "p_value")
     ax = canvas(ax, "G², the rise in deviance", "Term dropped", size=tall(1.4 * len(table)))
-    if "simulated_p_value" in table or "caution" in table.attrs:
+    if table.attrs.get("wald"):
+        ax.set(xlabel="Wald's statistic", ylabel="Term")
+        statistics = table["statistic"].fillna(0)
+        _bars(ax, statistics, [p_text(p) for p in table["p_value"]], clear_of=statistics)
+        return ax
+    if "simulated_p_value" in table or table.attrs.get("unsafe"):
         p_values = table.get("simulated_p_value", pd.Series(np.nan, table.index))
         texts = ["" if np.isnan(p) else p_text(p) for p in p_values]
         _bars(ax, table["statistic"], texts, clear_of=table["statistic"])

@@ -78,12 +78,7 @@ class Design:
         matrix = np.full((len(data), len(self.columns)), np.nan, order="F")
         if whole.any():
             rows = data if whole.all() else data[whole]
-            columns = {name: self._read(rows[name]) for name in self.predictors}
-            variables = _evaluate(self.formula, columns, self.learned, None)
-            for variable, factor in self.factors.items():
-                codes = recode(as_levels(variables[variable]), factor.labels, spell(variable))
-                variables[variable] = Levels(factor.labels, codes, [])
-            matrix[whole] = self.multiply_out(variables, rows.index)
+            matrix[whole] = self.multiply_out(self.variables(rows), rows.index)
         return matrix
 
     def using(self, name: str) -> tuple[list[int], "Design"]:
@@ -99,6 +94,15 @@ class Design:
             factors={v: factor for v, factor in self.factors.items() if v in formula.variables},
             products=[self.products[place] for place in places],
         )
+
+    def variables(self, rows: pd.DataFrame) -> Variables:
+        """The formula's variables, such as `g` and `log(x)`, in rows that have no gaps."""
+        columns = {name: self._read(rows[name]) for name in self.predictors}
+        variables = _evaluate(self.formula, columns, self.learned, None)
+        for variable, factor in self.factors.items():
+            codes = recode(as_levels(variables[variable]), factor.labels, spell(variable))
+            variables[variable] = Levels(factor.labels, codes, [])
+        return variables
 
     def multiply_out(self, variables: Variables, index: pd.Index) -> Array:
         matrix = np.ones((len(index), len(self.columns)), order="F")

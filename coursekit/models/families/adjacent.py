@@ -66,6 +66,10 @@ class Adjacent(Ordinal):
     def logit_names(self) -> dict[Hashable, str]:
         return {low: f"{low} against {high}" for low, high in pairwise(self.categories)}
 
+    @property
+    def ratio_names(self) -> list[str]:
+        return [f"{high} against {low}" for low, high in pairwise(self.categories)]
+
     def modelled(self, category: Hashable) -> Maths:
         following = dict(pairwise(self.categories)).get(category, "j+1")
         return log(fraction(notation.pi(category), notation.pi(following)))

@@ -1,8 +1,9 @@
 """The multinomial model, log(π_k / π_baseline) = α_k + xβ_k, and its two-category case."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -63,6 +64,9 @@ class Baseline(Family):
 
     def within(self, other: Family) -> bool:
         return isinstance(other, Baseline)
+
+    def relabelled(self, outcome: str, categories: Sequence[Hashable]) -> Self:
+        return replace(super().relabelled(outcome, categories), chosen=categories[self.reference])
 
     @cached_property
     def reported(self) -> Array:

@@ -49,15 +49,20 @@ class Continuation(Ordinal):
     def logit_names(self) -> dict[Hashable, str]:
         return {category: f"{category} against higher" for category in self.categories[:-1]}
 
+    @property
+    def ratio_names(self) -> list[str]:
+        return [f"higher against {category}" for category in self.categories[:-1]]
+
     def modelled(self, category: Hashable) -> Maths:
         stops, reaches = (notation.compared(self.outcome, sign, category) for sign in "=≥")
         return self.linked("P(" + stops + Maths(r" \mid ", " | ") + reaches + ")")
 
     def probability_steps(self, arguments: list[Maths], eta: Array, pi: Array) -> list[Block | str]:
-        stop, (words, F) = expit(logits_for(self.link, eta)), notation.INVERSES[self.link.name]
+        stop, words = expit(logits_for(self.link, eta)), self.link.inverse_name
+        inverses = [notation.inverse(self.link, argument) for argument in arguments]
         lines = [
-            (subscript(Maths("h", "h"), label(category)), "= " + F(argument) + " = " + number(h))
-            for category, argument, h in zip(self.categories, arguments, stop, strict=False)
+            (subscript(Maths("h", "h"), label(category)), "= " + inverse + " = " + number(h))
+            for category, inverse, h in zip(self.categories, inverses, stop, strict=False)
         ]
         left = [notation.ONE, *map(number, np.cumprod(1 - stop))]
         products = [

@@ -13,7 +13,7 @@ from coursekit.derivations.cumulative import (
     with_ends,
 )
 from coursekit.derivations.likelihood import CaseDerivatives
-from coursekit.derivations.links import CLOGLOG, LOGIT
+from coursekit.derivations.links import LOGIT
 from coursekit.derivations.tuned import cumulative_scores
 from coursekit.maths import NOTHING, Maths, join, number
 from coursekit.models.families import notation
@@ -62,7 +62,7 @@ class Cumulative(Ordinal):
     def within(self, other: Family) -> bool:
         # A symmetric link fits as well when the order is turned round.
         mirrored = replace(self, categories=self.categories[::-1])
-        return other == self or (other == mirrored and self.link is not CLOGLOG)
+        return other == self or (other == mirrored and self.link.symmetric)
 
     @property
     def has_brant_test(self) -> bool:
@@ -80,14 +80,19 @@ class Cumulative(Ordinal):
     def logit_names(self) -> dict[Hashable, str]:
         return {category: f"{self.outcome} ≤ {category}" for category in self.categories[:-1]}
 
+    @property
+    def ratio_names(self) -> list[str]:
+        return [f"above {category}" for category in self.categories[:-1]]
+
     def modelled(self, category: Hashable) -> Maths:
         return self.linked("P(" + notation.compared(self.outcome, "≤", category) + ")")
 
     def probability_steps(self, arguments: list[Maths], eta: Array, pi: Array) -> list[Block | str]:
-        gamma, (words, F) = np.cumsum(pi)[:-1], notation.INVERSES[self.link.name]
+        gamma, words = np.cumsum(pi)[:-1], self.link.inverse_name
+        inverses = [notation.inverse(self.link, argument) for argument in arguments]
         lines = [
-            (notation.gamma(category), "= " + F(argument) + " = " + number(value))
-            for category, argument, value in zip(self.categories, arguments, gamma, strict=False)
+            (notation.gamma(category), "= " + inverse + " = " + number(value))
+            for category, inverse, value in zip(self.categories, inverses, gamma, strict=False)
         ]
         edges = [NOTHING + "0", *map(number, gamma), notation.ONE]
         differences = [

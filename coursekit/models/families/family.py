@@ -5,7 +5,7 @@ nothing of the coefficients, beyond how to write them out.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
@@ -39,6 +39,7 @@ class Family(ABC):
 
     ordered: ClassVar[bool]
     increasing: ClassVar[bool] = False  # whether a case's η must rise from each to the next
+    slope_sign: ClassVar[int] = 1  # whether xβ is added to each η, or subtracted
     has_firth: ClassVar[bool] = False
 
     # The likelihood
@@ -70,6 +71,10 @@ class Family(ABC):
     def among(self, present: Codes) -> Self:
         """The family that is left when only these categories occur."""
         return replace(self, categories=[self.categories[k] for k in present])
+
+    def relabelled(self, outcome: str, categories: Sequence[Hashable]) -> Self:
+        """The same family in other words."""
+        return replace(self, outcome=outcome, categories=list(categories))
 
     @cached_property
     def reported(self) -> Array:
@@ -123,6 +128,11 @@ class Family(ABC):
     def scale(self) -> str:
         """What a linear predictor is a value of."""
         return self.link.name
+
+    @property
+    def ratio_names(self) -> list[str]:
+        """For each logit, what to call the odds that exp(β) multiplies."""
+        return list(self.logit_names.values())
 
     @property
     def against(self) -> str:

@@ -1,10 +1,11 @@
 """The course's symbols, and the sums that every model's working is built from."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from coursekit.derivations.arrays import Array
+from coursekit.derivations.links import Link
 from coursekit.maths import (
     NOTHING,
     TIMES,
@@ -23,15 +24,6 @@ Line = tuple[Maths, Maths]
 ONE = NOTHING + "1"
 X_BETA = Maths(r"x\beta", "xβ")
 TENDS_TO = Maths(r"\to ", "→ ")
-# For each link, the name of its inverse F, and F(η) written out.
-INVERSES: dict[str, tuple[str, Callable[[Maths], Maths]]] = {
-    "logit": ("sigmoid", lambda eta: Maths(r"\sigma", "σ") + "(" + eta + ")"),
-    "probit": ("normal distribution function", lambda eta: Maths(r"\Phi", "Φ") + "(" + eta + ")"),
-    "cloglog": (
-        "inverse complementary log-log",
-        lambda eta: Maths(r"1 - \exp(-\exp(", "1 - exp(-exp(") + eta + "))",
-    ),
-}
 WIDEST = 72  # characters of a sum on one line
 
 
@@ -45,6 +37,11 @@ def eta(category: object) -> Maths:
 
 def gamma(category: object) -> Maths:
     return subscript(Maths(r"\gamma", "γ"), label(category))
+
+
+def inverse(link: Link, eta: Maths) -> Maths:
+    """F(η), with something in the place of η."""
+    return Maths(link.inverse_tex.replace("η", eta.tex), link.inverse_text.replace("η", eta.text))
 
 
 def compared(outcome: str, sign: str, category: object) -> Maths:

@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
 from coursekit.derivations.arrays import Array
-from coursekit.derivations.links import CLOGLOG, LOGIT, PROBIT, Link
+from coursekit.derivations.links import LINKS, Link
 from coursekit.maths import Maths, bracketed, label, number, subscript
 from coursekit.models.families import notation
 from coursekit.models.families.family import Coefficients, Family
@@ -19,8 +20,9 @@ class Ordinal(Family):
     """Each subclass can be asked for by its name, as in `ck.ordinal(…, family="cumulative")`."""
 
     name: ClassVar[str]
-    links: ClassVar[tuple[Link, ...]] = (LOGIT, PROBIT, CLOGLOG)
+    links: ClassVar[tuple[Link, ...]] = LINKS
     ordered = True
+    slope_sign = -1
 
     @abstractmethod
     def modelled(self, category: Hashable) -> Maths:
@@ -50,6 +52,10 @@ class Ordinal(Family):
     @property
     def logit_names(self) -> dict[Hashable, str]:
         return {category: self.modelled(category).text for category in self.categories[:-1]}
+
+    @property
+    def ratio_names(self) -> list[str]:
+        return [f"{low}|{high}" for low, high in pairwise(self.categories)]
 
     def equations(self, coefficients: Coefficients) -> tuple[Block, str]:
         symbols = self._symbols(coefficients)

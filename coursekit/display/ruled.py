@@ -1,0 +1,105 @@
+"""A table as journals set it, with three rules and headings that span: in HTML, text and LaTeX."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coursekit.page import as_html
+
+LATEX = str.maketrans(
+    {character: "\\" + character for character in "_$%&#{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " "}
+    | {"∞": r"$\infty$", "²": "$^2$", "≤": r"$\le$", "≥": r"$\ge$", "−": "$-$", "-": "{-}"}
+    | {"β": r"$\beta$", "π": r"$\pi$", "χ": r"$\chi$", "λ": r"$\lambda$", "×": r"$\times$"}
+)
+GAP = "  "
+
+
+class Span(NamedTuple):
+    words: str
+    columns: int = 1
+
+
+class Line(NamedTuple):
+    name: str
+    cells: list[str]
+    indented: bool = False
+
+
+@dataclass(frozen=True)
+class Ruled:
+    headings: Sequence[Sequence[Span]]  # over the cells, and not over the lines' names
+    body: Sequence[Line]
+    foot: Sequence[Line]
+
+    def html(self) -> str:
+        def heading(spans: Sequence[Span]) -> str:
+            cells = [
+                f'<th colspan="{columns}" style="text-align:center">{as_html(words)}</th>'
+                for words, columns in spans
+            ]
+            return f'<tr style="background:none"><th></th>{"".join(cells)}</tr>'
+
+        def row(line: Line) -> str:
+            look = "text-align:left;font-weight:normal" + ";padding-left:2em" * line.indented
+            cells = [
+                f'<td style="text-align:center;white-space:nowrap">{as_html(cell)}</td>'
+                for cell in line.cells
+            ]
+            name = f'<th scope="row" style="{look}">{as_html(line.name)}</th>'
+            return f'<tr style="background:none">{name}{"".join(cells)}</tr>'
+
+        parts = [
+            ("thead", map(heading, self.headings)),
+            *(("tbody", map(row, lines)) for lines in (self.body, self.foot) if lines),
+        ]
+        rule = 'style="border-top:1px solid;border-bottom:1px solid"'
+        groups = "\n".join(f"<{tag} {rule}>{''.join(rows)}</{tag}>" for tag, rows in parts)
+        return f'<table style="border-collapse:collapse">{groups}</table>'
+
+    def text(self) -> str:
+        lines = [*self.body, *self.foot]
+        names = [GAP * line.indented + line.name for line in lines]
+        rows = [*self.headings, *([*map(Span, line.cells)] for line in lines)]
+        widths = self._widths(rows)
+        margin = max(map(len, names), default=0)
+        printed = []
+        for name, spans in zip([""] * len(self.headings) + names, rows, strict=True):
+            cells, start = [name.ljust(margin)], 0
+            for words, columns in spans:
+                width = sum(widths[start : start + columns]) + len(GAP) * (columns - 1)
+                cells.append(words.rjust(width) if columns == 1 else words.center(width))
+                start += columns
+            printed.append(GAP.join(cells).rstrip())
+        return "\n".join(printed)
+
+    def latex(self) -> str:
+        def heading(spans: Sequence[Span]) -> str:
+            cells = [rf"\multicolumn{{{n}}}{{c}}{{{words.translate(LATEX)}}}" for words, n in spans]
+            return " & ".join(["", *cells]) + r" \\"
+
+        def row(line: Line) -> str:
+            cells = [cell.translate(LATEX) for cell in (line.name, *line.cells)]
+            return r"\quad " * line.indented + " & ".join(cells) + r" \\"
+
+        lines = [rf"\begin{{tabular}}{{l{'c' * self._count}}}", r"\hline"]
+        for part in (map(heading, self.headings), map(row, self.body), map(row, self.foot)):
+            rows = list(part)
+            lines += [*rows, r"\hline"] if rows else []
+        return "\n".join([*lines, r"\end{tabular}"])
+
+    @property
+    def _count(self) -> int:
+        return sum(span.columns for span in self.headings[0])
+
+    def _widths(self, rows: Sequence[Sequence[Span]]) -> list[int]:
+        """Each column's width. The first under a heading grows if the heading needs more room."""
+        widths = [0] * self._count
+        for spans in reversed(rows):
+            start = 0
+            for words, columns in spans:
+                room = sum(widths[start : start + columns]) + len(GAP) * (columns - 1)
+                widths[start] += max(0, len(words) - room)
+                start += columns
+        return widths
