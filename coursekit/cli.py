@@ -17,7 +17,7 @@ from coursekit.errors import CoursekitError
 from coursekit.folders import locking_folders
 from coursekit.teaching.export import export
 from coursekit.teaching.grading.command import grade, total
-from coursekit.teaching.homework.command import exercises
+from coursekit.teaching.homework.command import exercises, preview
 from coursekit.teaching.homework.ready_made import homework
 from coursekit.teaching.publish.command import publish
 
@@ -33,6 +33,7 @@ app.command()(lab)
 app.command()(refresh)
 app.command()(homework)
 app.command()(exercises)
+app.command()(preview)
 app.command()(grade)
 app.command()(total)
 app.command()(export)

@@ -211,9 +211,8 @@ def _diagnosis(part: Part, value: object, right: object, own: Values) -> Mistake
     found = []
     for mistake, formula in part.mistakes.items():
         slip = _worked(part, formula, own)
-        if slip is None or part.matches_slip(right, slip):
-            continue
-        if part.matches_slip(value, slip):
+        leads_there = slip is not None and part.matches_slip(value, slip)
+        if leads_there and not part.matches_slip(right, slip):
             found.append(mistake)
     if len(found) > 1:
         return SEVERAL_SLIPS

@@ -102,7 +102,8 @@ class Lecturer:
         self.monkeypatch.setattr("typer.get_app_dir", lambda _: self.folder / account)
 
     def write_notebook(self, questions):
-        cells = [v4.new_markdown_cell(INTRODUCTION), v4.new_code_cell(OPENING)]
+        cells = [v4.new_markdown_cell(INTRODUCTION, metadata={"tags": ["on-paper"]})]
+        cells += [v4.new_markdown_cell("Due Friday."), v4.new_code_cell(OPENING)]
         Image.new("RGB", (300, 100), "grey").save(picture := io.BytesIO(), "PNG")
         pasted = {"image.png": {"image/png": b64encode(picture.getvalue()).decode()}}
         for number, (text, solution) in enumerate(questions.items(), start=1):

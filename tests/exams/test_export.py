@@ -1,8 +1,10 @@
 """`export --to paper`, as far as the HTML that it leaves when there is no browser."""
 
+import csv
 import re
 import shutil
 import sys
+from collections import Counter
 
 import pytest
 from typer.testing import CliRunner
@@ -189,3 +191,47 @@ def test_without_the_extra_it_says_what_to_install(lecturer, monkeypatch):
 )
 def test_words_on_typing_an_answer_are_left_out(typed, printed):
     assert for_paper(typed) == printed
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_roster_shares_a_few_versions_and_nobody_changes_seat(lecturer):
+    people = [(f"s{n}", f"Student {n}") for n in range(7)]
+    lecturer.export(*lecturer.roster(*people), "--versions", "3")
+    papers, schemes = lecturer.read(), lecturer.schemes()
+    shared = Counter(code.rpartition("-")[0] for code in papers)
+    assert shared.keys() == schemes.keys() and sorted(shared.values()) == [2, 2, 3]
+    voters = {code: re.search(r"Of \d+ voters.*?yes", text)[0] for code, text in papers.items()}
+    assert len({(code[:9], said) for code, said in voters.items()}) == 3
+    assert all(f"Student {n}" in text for n, text in enumerate(papers.values()))
+
+    lecturer.export(*lecturer.roster(("a1", "Late Comer"), *people[1:]), "--versions", "3")
+    assert dict(list(papers.items())[1:]).items() <= lecturer.read().items()
+    with pytest.raises(CoursekitError, match="another --versions"):
+        lecturer.export(*lecturer.roster(*people), "--versions", "4")
+
+
+def test_versions_need_no_roster(lecturer):
+    lecturer.export("--versions", "2")
+    assert ["Version: A" in text for text in lecturer.read().values()] == [True, False]
+
+
+def test_marks_that_have_been_typed_in_outlast_another_export(lecturer):
+    lecturer.export(*lecturer.roster(("s1", "Ann")))
+    sheet = lecturer.folder / "exam/examiner/marks.csv"
+    (row,) = rows_of(sheet)
+    assert (row["student"], row["mark"], row["code"]) == ("s1", "", *lecturer.read())
+    sheet.write_text(f"code,student,name,mark,out_of\n{row['code']},s1,Ann,4,{row['out_of']}\n")
+    said = lecturer.export(*lecturer.roster(("s1", "Ann"), ("s2", "Bo")))
+    assert [row["mark"] for row in rows_of(sheet)] == ["4"]
+    assert "Add a row for 'Bo'" in said
+
+
+def test_only_the_tagged_part_of_an_introduction_is_printed(lecturer):
+    said = lecturer.export("--copies", "1")
+    (paper,) = lecturer.read().values()
+    assert "Everyone here is over 18" in paper and "Due Friday" not in paper
+    assert "tag its cell `on-paper`" in said

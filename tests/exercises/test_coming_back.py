@@ -153,3 +153,20 @@ def test_an_id_changed_and_changed_back_keeps_its_answers(desk):
 def test_an_error_still_stops_a_notebook_that_nobody_is_watching(desk):
     with capture_output():
         assert not desk.shell.run_cell("np.log(...)").success
+
+
+@pytest.mark.parametrize(("sent", "total"), [({}, None), ({"deletedCells": []}, 25)])
+def test_after_a_pause_only_an_editor_that_reports_deleted_cells_gets_a_total(desk, sent, total):
+    desk.shell.parent_header = {"metadata": sent}
+    desk.run_all()
+    KERNEL.idle_since -= 60
+    assert desk.totals() == (total, 25)
+
+
+def test_a_cell_deleted_in_vs_code_gives_no_total_that_the_grader_would_not(desk):
+    desk.run_all()
+    desk.notebook.cells.remove(desk.answers[2])
+    desk.cells.remove(desk.answers[2])
+    KERNEL.idle_since -= 60
+    shown, graded = desk.totals()
+    assert shown is None and graded < 25

@@ -113,3 +113,43 @@ def test_a_letter_with_another_options_text_is_asked_for_again():
     letter = problem.answers["x"]
     assert verdicts(problem, x=f"({letter}) Yes")["x"].status == "right"
     assert verdicts(problem, x=f"({letter}) No")["x"].status == "unreadable"
+
+
+def deciding(asks, **more):
+    return Problem(parts=[Label("x", asks, "reject", among=["reject", "keep"], **more)])
+
+
+ADDITIVE = deciding("At the 5% significance level, do you reject or keep the additive model?")
+PROPORTIONAL = deciding('Do you "reject" or "keep" proportional odds for `clinic`?')
+INDEPENDENCE = deciding("Do you reject the hypothesis of independence, or keep it?")
+DECLARED = deciding("What do you decide?", null=["independence"])
+
+
+@pytest.mark.parametrize(
+    ("problem", "words", "status"),
+    [
+        (ADDITIVE, "reject the additive model", "right"),
+        (ADDITIVE, "We keep the additive model.", "wrong"),
+        (ADDITIVE, "the additive model is rejected at the 5% significance level", "right"),
+        (ADDITIVE, "keep, since p > 0.05", "wrong"),
+        (ADDITIVE, "Reject because p is tiny", "right"),
+        (ADDITIVE, "reject (p < 0.05)", "right"),
+        (ADDITIVE, "p < 0.05, so reject H0", "right"),
+        (PROPORTIONAL, "keep proportional odds", "wrong"),
+        (PROPORTIONAL, "reject the proportional odds assumption", "right"),
+        (PROPORTIONAL, "reject proportional odds for clinic", "right"),
+        (INDEPENDENCE, "reject independence", "right"),
+        (DECLARED, "fail to reject independence", "wrong"),
+    ],
+)
+def test_a_decision_is_understood_in_its_questions_own_words(problem, words, status):
+    assert verdicts(problem, x=words)["x"].status == status
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["reject the interaction", "reject independence", "reject, since I cannot keep it", "nein"],
+)
+def test_words_that_cannot_be_read_go_to_a_person(words):
+    verdict = verdicts(ADDITIVE, x=words)["x"]
+    assert verdict.status == "unreadable" and verdict.doubt

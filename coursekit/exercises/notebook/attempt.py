@@ -45,6 +45,12 @@ class Attempt:
             return {}
         return {n: mark(n, self.problems[n - 1], record) for n, record in self.records.items()}
 
+    @property
+    def may_have_lost_cells(self) -> bool:
+        """Whether an answer that counts here may no longer be in the notebook."""
+        numbers = range(1, len(self.prompts) + 1)
+        return any(check.may_be_deleted for number in numbers for check in self._checks(number))
+
     def unrun_parts(self, number: int) -> list[str]:
         """The parts of a question whose answers, if any, were saved by an earlier kernel."""
         run = {part for check in self._checks(number) for part in check.parts}

@@ -5,8 +5,9 @@ cannot read outputs. It follows those events, so that it counts what the grader 
 """
 
 import re
+import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -18,6 +19,7 @@ from coursekit.exercises.saved.cells import CHECK
 from coursekit.exercises.saved.records import Record
 
 RUN_ALL = "choose Run ▸ Run All Cells"
+PAUSE = 2  # Seconds between two cells, in which somebody could have deleted a third.
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class RunCheck:
     question: int
     parts: Collection[str]  # The names that it was given, blank or not.
     record: Record | None
+    may_be_deleted: bool = False  # Whether its cell could have gone without the kernel's knowing.
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Kernel:
     students: dict[str, str] = field(default_factory=dict)  # The ID last given for each set.
     checks: list[RunCheck] = field(default_factory=list)  # Oldest first.
     cell: str | None = None
+    idle_since: float | None = None
 
     def add(self, record: Record, parts: Collection[str]) -> None:
         """Note a check in the cell that is running."""
@@ -55,8 +59,13 @@ class Kernel:
         self.cell = _cell_of(info)
         gone = {self.cell, *_sent_with_cell().get("deletedCells", [])} - {None}
         self.checks = [check for check in self.checks if check.cell not in gone]
+        # JupyterLab says which cells have been deleted. VS Code and Colab do not.
+        has_paused = self.idle_since is not None and time.monotonic() - self.idle_since > PAUSE
+        if self.cell and has_paused and "deletedCells" not in _sent_with_cell():
+            self.checks = [replace(check, may_be_deleted=True) for check in self.checks]
 
     def _after_cell(self, result: ExecutionResult | None) -> None:
+        self.idle_since = time.monotonic()
         if result is None or result.success or not (result.info and _cell_of(result.info)):
             return
         code = result.info.raw_cell or ""

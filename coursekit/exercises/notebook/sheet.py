@@ -88,6 +88,12 @@ class Sheet(Attempt):
                 f"Still to run since the kernel started: question{'s' * (len(unrun) > 1)} "
                 f"{listing(unrun)}. Answers saved there still count. For the total, {RUN_ALL}."
             )
+        if self.may_have_lost_cells:
+            return (
+                "Only the answers whose cells are still in the notebook count, and this editor "
+                "does not say when one is deleted. For the total, restart the kernel and run all "
+                "the cells."
+            )
         if self.problems:
             marks = self.marks.values()
             score, waiting = sum(each.score for each in marks), sum(each.waiting for each in marks)

@@ -39,7 +39,7 @@ NOT = r"(?:not|(?:fail|fails|failed|unable|(?:no|not enough|insufficient) eviden
 # What a question says is to be rejected or kept, as in "Do you reject or keep independence?".
 ASKED_OF = re.compile(r"\b(?:reject|keep) (?!or\b|it\b)([^,?:;]+?)(?= or\b| at\b| [,?:;]|$)")
 A_HYPOTHESIS = r"(?:the )?(?:(?:null )?(?:hypothesis|assumption|model) (?:of|that) )?"
-REASON_AFTER = re.compile(r" (?:[,;:-] )?(?:since|because|as) | [,;:] (?=p\b)")
+REASON_AFTER = re.compile(r" (?:[,;:-] )?(?:since|because|as) | (?:[,;:] )?(?=p\b)")
 REASON_BEFORE = re.compile(r" (?:[,;] )?(?:so|therefore|hence|thus) (?:, )?")
 DECIDING = _set("reject rejected keep kept accept accepted retain retained but")
 
@@ -137,10 +137,9 @@ def _decisions(
         return []
     names = "|".join(map(re.escape, [*NULLS, *_names_of_null(asks, null)]))
     it = rf"(?: (?:it|{A_HYPOTHESIS}(?:{names})(?: hypothesis| model| assumption)?)){{0,2}}{LEVEL}"
-    rejects = re.compile(rf"{SUBJECT}(?:reject{it}|{it}(?: is)? ?rejected)")
-    keeps = re.compile(
-        rf"{SUBJECT}(?:(?:keep|retain|accept|{NOT} reject){it}|{it}(?: is)? ?(?:not rejected|kept))"
-    )
+    rejects = re.compile(rf"{SUBJECT}(?:reject{it}|{it}(?: is)? ?rejected{LEVEL})")
+    is_kept = rf"{it}(?: is)? ?(?:not rejected|kept){LEVEL}"
+    keeps = re.compile(rf"{SUBJECT}(?:(?:keep|retain|accept|{NOT} reject){it}|{is_kept})")
     rejecting = [label for label in labels if _says(rejects, _words(label))]
     keeping = [label for label in labels if _says(keeps, _words(label))]
     return [(rejects, rejecting[0]), (keeps, keeping[0])] if rejecting and keeping else []

@@ -20,6 +20,7 @@ from coursekit.exercises.saved.answers import (
     Json,
     Unusable,
     as_array,
+    has_labels,
     is_numbered,
     label_text,
     shape_text,
@@ -29,6 +30,10 @@ COMMA = "Python wants a decimal point, not a comma."
 NAN = (
     "That holds NaN, “not a number”. Look for 0/0, the log of a negative number, or a missing "
     "value."
+)
+OTHER_ORDER = (
+    "This part goes by order, and your labels may be in another. Give a plain list, in the order "
+    "that the question has."
 )
 TOLERANCES = {"places", "digits", "within"}
 
@@ -99,10 +104,7 @@ class NumberSlot(Slot):
                 "give a plain list in that order."
             )
         if not wanted and _are_in_another_order(names, self.asks):
-            raise Unusable(
-                "Its labels are not in the order that the question has them. Give a plain list, "
-                "in the question's order."
-            )
+            raise Unusable(OTHER_ORDER)
         return range(len(names))
 
     def _wrong_shape(self, value: Array, shape: list[int]) -> Unusable:
@@ -149,7 +151,11 @@ class Number(Part):
         )
 
     def read(self, saved: Json, right: object) -> object:
-        return self.slot(right).read(saved)[()]
+        value = self.slot(right).read(saved)[()]
+        has_own_labels = has_labels(saved) and not (self.labels or self.columns or self.by_position)
+        if has_own_labels and self._is_reordered(value, right):
+            raise Unusable(OTHER_ORDER)
+        return value
 
     def as_asked(self, precision: str | None) -> "Number":
         if precision is None:
@@ -183,6 +189,19 @@ class Number(Part):
             last_digit = 10 ** (np.ceil(np.log10(abs(target)) - 1e-9) - self.digits)
         return bool((abs(_array(value).ravel() - target) <= last_digit).all())
 
+    def lucky_guesses(self, right: object, given: Mapping[str, Json]) -> Iterator[str]:
+        wanted = _array(right)
+        with np.errstate(all="ignore"):
+            guesses = [("the wrong sign", -wanted), ("its reciprocal", 1 / wanted)]
+        guesses.append(("1 minus the answer", 1 - wanted))
+        guesses += [(f"{guess:g}", np.full(wanted.shape, guess)) for guess in (0, 0.5, 1)]
+        for name, value in given.items():
+            if isinstance(value, int | float) and not wanted.ndim:
+                guesses.append((f"the given `{name}`", _array(value)))
+        for name, guess in guesses:
+            if self.agrees(guess, wanted) and not np.allclose(guess, wanted, 1e-9, 0):
+                yield name
+
     def impossibility(self, value: object) -> str:
         low, high = self.between
         # Rounding on the way may leave a right answer just outside.
@@ -200,7 +219,7 @@ class Number(Part):
         given, wanted = _array(value), _array(right)
         if self.agrees(-given, wanted):
             return common.WRONG_SIGN
-        if given.ndim == 1 and self.agrees(np.sort(given), np.sort(wanted)):
+        if self._is_reordered(given, wanted):
             return common.WRONG_ORDER
         are_shares = self.places and _are_shares(wanted)
         if are_shares and (given > 1).any() and self.agrees(given / 100, wanted):
@@ -301,6 +320,12 @@ class Number(Part):
         tolerances = {"places": self.places, "digits": self.digits, "within": self.within}
         return {**tolerances, "between": [float(end) for end in self.between]}
 
+    def _is_reordered(self, value: object, right: object) -> bool:
+        given, wanted = _array(value), _array(right)
+        if given.ndim != 1 or self.agrees(given, wanted):
+            return False
+        return self.agrees(np.sort(given), np.sort(wanted))
+
     def _take_labels(self, value: "pd.Series[Any] | pd.DataFrame") -> None:
         rows, columns = [*(list(axis) for axis in value.axes), []][:2]
         if not self.labels and not is_numbered(rows):
@@ -321,7 +346,9 @@ class Number(Part):
             absolute, relative = self.tolerance(0) or 1e-6, 1e-7  # A record keeps eight figures.
         wanted = _array(target)
         given = _array(value).reshape(wanted.shape)
-        return np.isclose(given, wanted, rtol=slack * relative, atol=slack * absolute)
+        with np.errstate(invalid="ignore"):  # np.isclose says the same, more slowly.
+            is_near = abs(given - wanted) <= slack * (absolute + relative * abs(wanted))
+        return np.asarray((is_near & np.isfinite(wanted)) | (given == wanted))
 
 
 def _are_in_another_order(names: list[str], asks: str) -> bool:

@@ -181,6 +181,10 @@ class Part(ABC):
         """Whether a wrong value is where a mistake leads, closely enough to say so."""
         return self.agrees(value, slip)
 
+    def lucky_guesses(self, right: object, given: Mapping[str, Json]) -> Iterator[str]:
+        """Each trivial guess or usual slip that is not the answer but would pass, by name."""
+        return iter(())
+
     def impossibility(self, value: object) -> str:
         """Why no right method could give this value, if none could, as in `cannot be below 0`."""
         return ""

@@ -72,11 +72,12 @@ def text_of(questions: QuestionSet, number: int) -> str:
     return without_asides(sort_cells(questions.solved_cells).text_of(number))
 
 
-def introduction(questions: QuestionSet) -> str:
-    """The Markdown before question 1, likewise."""
+def introduction(questions: QuestionSet, tag: str = "") -> str:
+    """The Markdown before question 1, likewise: all of it, or the cells that have a tag."""
     kept = sort_cells(questions.solved_cells).kept
-    before = (markdown_of(each.cell) for each in takewhile(lambda each: not each.question, kept))
-    return without_instructions(without_asides("\n\n".join(before)))
+    before = [each.cell for each in takewhile(lambda each: not each.question, kept)]
+    texts = [markdown_of(cell) for cell in before if not tag or tag in tags_of(cell)]
+    return without_instructions(without_asides("\n\n".join(texts)))
 
 
 def without_asides(markdown: str) -> str:

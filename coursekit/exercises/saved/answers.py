@@ -103,7 +103,7 @@ def in_brief(saved: Json, depth: int = 3) -> str:
             return f"{saved:.6g}"
         case {"results": _}:
             return "a function"
-        case {"labels": list(names), "values": list(values)} if depth and _has_labels(names):
+        case {"labels": list(names), "values": list(values)} if depth and has_labels(saved):
             pairs = zip(names[:MOST_SHOWN], values, strict=False)
             shown = [f"{str(name)[:40]}: {in_brief(value, depth - 1)}" for name, value in pairs]
             return "{" + _cut_short(shown, len(values)) + "}"
@@ -115,8 +115,10 @@ def in_brief(saved: Json, depth: int = 3) -> str:
     return str(saved)[:MOST_LETTERS]
 
 
-def _has_labels(names: Sequence[object]) -> bool:
-    return len(names) > 1 and not is_numbered(names)
+def has_labels(saved: Json) -> bool:
+    """Whether a saved answer says which of its entries is which."""
+    names = saved.get("labels") if isinstance(saved, dict) else None
+    return isinstance(names, list) and len(names) > 1 and not is_numbered(names)
 
 
 def _cut_short(shown: list[str], count: int) -> str:

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from pypdf import PdfReader, PdfWriter
 
+from coursekit.teaching.writers import pdf_bytes
+
 
 def bind(
     title: str, batches: list[bytes], labels: Mapping[str, str]
@@ -25,11 +27,5 @@ def bind(
                 single.add_page(sheet, excluded_keys=["/Annots"])
                 whole.add_page(sheet, excluded_keys=["/Annots"])
             whole.add_outline_item(title=labels[code], page_number=first)
-            own[code] = _saved(single, f"{title}: {code}")
-    return _saved(whole, title), own
-
-
-def _saved(writer: PdfWriter, title: str) -> bytes:
-    writer.add_metadata({"/Title": title})
-    writer.write(file := BytesIO())
-    return file.getvalue()
+            own[code] = pdf_bytes(single, f"{title}: {code}")
+    return pdf_bytes(whole, title), own

@@ -12,6 +12,7 @@ from coursekit.teaching.exams.selection import Section, select
 from coursekit.teaching.platforms.rosters.reader import read_roster
 
 MOST_PAPERS = 2000
+MOST_VERSIONS = 26
 LONGEST_LINE = 200
 USUAL_RUBRIC = ["Answer all the questions.", "You may use a calculator, but no notes."]
 
@@ -27,6 +28,7 @@ class Options:
     rubric: list[str] | None
     size: str | None
     replace: bool
+    versions: int | None = None
 
 
 def export_papers(names: Sequence[str], out: Path, options: Options) -> list[str]:
@@ -39,7 +41,12 @@ def export_papers(names: Sequence[str], out: Path, options: Options) -> list[str
             f"Exam papers need the `publish` extra ({missing}). "
             'In your clone of coursekit, run `pip install ".[publish]"`.'
         ) from missing
+    versions = options.versions or 0
+    if versions > MOST_VERSIONS:
+        raise CoursekitError(f"One exam can have {MOST_VERSIONS} versions at most.")
     candidates = _candidates(options.roster, options.encoding, options.copies or 0)
+    if not (candidates or versions):
+        raise CoursekitError("Say who the papers are for: --copies N, --roster FILE, or both.")
     sections, remarks = select(names)
     time = _line("--time", options.time)
     cover = Cover(
@@ -49,20 +56,19 @@ def export_papers(names: Sequence[str], out: Path, options: Options) -> list[str
         rubric=[line for each in options.rubric or USUAL_RUBRIC for line in _lines(each)],
         size=options.size or "a4",
     )
-    return [*remarks, *build(sections, candidates, cover, out, options.replace)]
+    return [*remarks, *build(sections, candidates, cover, out, options.replace, versions)]
 
 
 def _candidates(roster: Path | None, encoding: str | None, copies: int) -> list[Candidate]:
     named = []
     if roster:
         named = [Candidate(each.id, each.name) for each in read_roster(roster, encoding).students]
-    if not named and not copies:
-        raise CoursekitError("Say who the papers are for: --copies N, --roster FILE, or both.")
     if len(named) + copies > MOST_PAPERS:
         raise CoursekitError(f"One exam can have {MOST_PAPERS:,} papers at most.")
-    seen: dict[str, Candidate] = {}
+    by_key: dict[str, Candidate] = {}
     for candidate in named:
-        if (first := seen.setdefault(candidate.key, candidate)) is not candidate:
+        first = by_key.setdefault(candidate.key, candidate)
+        if first is not candidate:
             raise CoursekitError(
                 f"In {roster}, {first.id!r} and {candidate.id!r} count as one ID. Change one."
             )

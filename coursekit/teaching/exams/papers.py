@@ -23,20 +23,25 @@ TRIES_TO_DIFFER = 20
 
 @dataclass(frozen=True)
 class Candidate:
-    """Someone on the roster, or else a numbered copy."""
+    """Someone on the roster, or else a numbered copy, or one of the versions that many share."""
 
     id: str = ""
     name: str = ""
     copy: int = 0
+    version: str = ""  # Its letter.
 
     @property
     def key(self) -> str:
+        if self.version:
+            return f"version {self.version}"
         # Spreadsheets drop leading zeros.
         return f"copy {self.copy}" if self.copy else f"id {normal_id(self.id).lstrip('0')}"
 
     @property
     def label(self) -> str:
         """For the head of a page."""
+        if self.version:
+            return f"Version {self.version}"
         return f"Copy {self.copy}" if self.copy else self.name or self.id
 
 
@@ -46,10 +51,14 @@ class Paper:
     candidate: Candidate
     problems: Mapping[int, Problem]  # By their numbers on the paper.
     draws: Mapping[str, int]  # Which draw each question took.
+    version: "Paper | None" = None  # The one whose numbers and scheme it shares.
+    seat: int = 0  # Its place among those that share them.
 
     @cached_property
     def code(self) -> str:
         """It follows from what is asked, so a scheme with this code is for these numbers."""
+        if self.version:
+            return f"{self.version.code}-{self.seat:03}"
         prompts = [problem.prompt for problem in self.problems.values()]
         asked = [[p.shown, [(s.asks, s.options, s.precision) for s in p.slots]] for p in prompts]
         number = int(hashed(self.seed, self.candidate.key, asked), 16)
@@ -57,7 +66,7 @@ class Paper:
         return f"{code[:4]}-{code[4:]}"
 
     @cached_property
-    def versions(self) -> tuple[str, ...]:
+    def digests(self) -> tuple[str, ...]:
         """A digest of each question, whatever the order of its options."""
         prompts = (problem.prompt for problem in self.problems.values())
         return tuple(
@@ -80,13 +89,13 @@ def fresh_paper(
 
     A named paper does not try to, since a late addition to the roster might then change it.
     """
-    for attempt in range(TRIES_TO_DIFFER if candidate.copy else 1):
+    for attempt in range(TRIES_TO_DIFFER if candidate.copy or candidate.version else 1):
         problems, draws = {}, {}
         for number, question, tails in _questions(sections):
             fair = _first_fair(question, f"{seed}/{candidate.key}", attempt * MOST_DRAWS, tails)
             draws[question.seed], problems[number] = fair
         paper = Paper(seed, candidate, problems, draws)
-        if paper.versions not in taken:
+        if paper.digests not in taken:
             break
     return paper
 

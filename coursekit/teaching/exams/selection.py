@@ -18,6 +18,7 @@ from coursekit.teaching.exams.wording import (
 )
 from coursekit.teaching.grading.command import named_set
 
+ON_PAPER = "on-paper"
 PICKS = re.compile(r"(?P<name>.{2,}):(?P<numbers>[^/\\]*)")  # C: is a drive, not a set.
 SPAN = re.compile(r" *(\d{1,3}) *(?:[-–] *(\d{1,3}) *)?")
 # "Question 4 of the survey" is not one of the set's.
@@ -35,8 +36,7 @@ class Section:
     @property
     def introduction(self) -> str:
         """What the set says above its first question, as far as a candidate needs it."""
-        text = re.sub(r"\A# .*", "", for_paper(introduction(self.source)))
-        text = only_sentences(text, self._concerns_candidates)
+        text = only_sentences(self._introduction(), self._concerns_candidates)
         return REFERENCE.sub(self._renumbered, text).strip()
 
     def text(self, number: int) -> str:
@@ -49,6 +49,15 @@ class Section:
                     f"{reference[0].lower()}, which is not on the paper. Pick both, or neither."
                 )
         return REFERENCE.sub(self._renumbered, for_paper(text))
+
+    @property
+    def has_unprinted_introduction(self) -> bool:
+        return self._introduction().strip() != self._introduction(whole=True).strip()
+
+    def _introduction(self, whole: bool = False) -> str:
+        """A lecturer's may be about the homework, such as when it is due, so it must be tagged."""
+        tag = "" if whole or self.source.name in shipped_sets() else ON_PAPER
+        return re.sub(r"\A# .*", "", for_paper(introduction(self.source, tag)))
 
     def _concerns_candidates(self, sentence: str) -> bool:
         is_aside = self.source.name in shipped_sets() and ABOUT_THE_COURSE.search(sentence)
@@ -104,6 +113,12 @@ def select(names: Sequence[str]) -> tuple[list[Section], list[str]]:
             seeds.append(question.seed)
         own = {n: tails[each.number] for n, each in questions.items() if each.number in tails}
         sections.append(Section(source, questions, own))
+        if sections[-1].has_unprinted_introduction:
+            how = f"tag its cell `{ON_PAPER}`" if source.has_notebook else "give it with --rubric"
+            remarks.append(
+                f"The paper leaves out the introduction of {source.name}. If candidates need any "
+                f"of it, {how}."
+            )
     return sections, remarks
 
 

@@ -59,6 +59,27 @@ def exercises(
         typer.echo("The key gives the feedback, and students can read it. For a test: --closed.")
 
 
+def preview(
+    name: Annotated[
+        str,
+        typer.Argument(metavar="SET", help="Your own .toml or .key.py, or one of the course's."),
+    ],
+    student: Annotated[str, typer.Argument(metavar="ID", help="Any student's ID.")] = "ab1234",
+    out: Annotated[Path, typer.Option(help="The page to write.")] = Path("preview.html"),
+) -> None:
+    """Show one student's questions, with the answers, as a web page."""
+    from coursekit.exercises.saved.draw import normal_id
+    from coursekit.folders import Folder, require_private
+    from coursekit.teaching.grading.command import named_set
+    from coursekit.teaching.homework.preview import preview_page
+
+    require_private(out, "the answers")
+    page = preview_page(named_set(name), normal_id(student))
+    folder = Folder(out.parent, ".coursekit/preview.json")
+    folder.write({out.name: {out.name: page}}, kept=folder.written)
+    typer.echo(f"Open {out} in a browser. It has the answers, so keep it to yourself.")
+
+
 def distinct_data(data: list[Path] | None, sets: list["QuestionSet"]) -> dict[str, Path]:
     """The --data files by name. They share a folder with a set's own, so no name may come twice."""
     from coursekit.exercises.saved.closed_set import QUESTIONS

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 import nbformat
@@ -13,7 +12,7 @@ from coursekit.course.files import read_notebook
 from coursekit.course.kernel import KERNELSPEC
 from coursekit.errors import CoursekitError
 from coursekit.exercises.parts.by_hand import ByHand
-from coursekit.exercises.questions.data_files import names_read, working_in
+from coursekit.exercises.questions.data_files import names_read
 from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.questions.solved_notebook import opening_words, sort_cells
 from coursekit.exercises.saved import cells
@@ -21,6 +20,12 @@ from coursekit.exercises.saved.closed_set import QUESTIONS, closed_questions
 from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.saved.draws_file import draws_file, draws_path
 from coursekit.exercises.sets import KEY, QuestionSet, load_set, shipped_sets
+from coursekit.teaching.homework.checking import (
+    in_a_folder_of,
+    refuse_other_titles,
+    refuse_wrong_solution,
+    weaknesses,
+)
 from coursekit.teaching.homework.keeping import draws_of, keep_draws, remarks_on_edits
 
 
@@ -52,22 +57,31 @@ def student_files(
 ) -> dict[str, bytes]:
     """The files that students need, by name, with any `data` that the set does not name."""
     notebook = (nbformat.writes(blank_notebook(questions)) + "\n").encode("utf-8")
-    files = dict(data or {})
-    if not is_shipped(questions):
-        draws_of(questions.questions)  # Refuses a question that has no fair numbers.
-        for part in (part for each in questions.questions for part in each.variant(0).parts):
-            if isinstance(part, ByHand):
-                _ = part.picture  # A fault in a model plot should not wait for the day of grading.
-    if closed:
-        files[questions.name + QUESTIONS] = closed_questions(questions).encode("utf-8")
-    elif not is_shipped(questions):
-        closed_questions(questions)  # Draws every variant, so no student meets a fault.
-        files = key_files(questions, files)
-        _refuse_unread(questions, files, listed=data or {})
     needed = {name: path.read_bytes() for name, path in questions.students_data.items()}
     for question in questions.questions:
         needed |= question.files
-    return {questions.notebook.name: notebook} | needed | files
+    files = {questions.notebook.name: notebook, **needed, **(data or {})}
+    if not is_shipped(questions):
+        _check_key(questions)
+        if not closed:
+            key = key_files(questions, data or {})
+            _refuse_unread(questions, key, listed=data or {})
+            files |= key
+    if closed:
+        files[questions.name + QUESTIONS] = closed_questions(questions).encode("utf-8")
+    if not is_shipped(questions):
+        refuse_wrong_solution(questions, files)
+    return files
+
+
+def _check_key(questions: QuestionSet) -> None:
+    """Draw every variant, so that no student meets a fault."""
+    refuse_other_titles(questions)
+    draws_of(questions.questions)  # Refuses a question that has no fair numbers.
+    for question in questions.questions:
+        for part in question.variant(0).parts:
+            if isinstance(part, ByHand):
+                _ = part.picture  # A fault in a model plot should not wait for the day of grading.
 
 
 def key_files(questions: QuestionSet, data: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -87,10 +101,7 @@ def key_files(questions: QuestionSet, data: Mapping[str, bytes]) -> dict[str, by
 
 
 def _try_key(key: str, files: Mapping[str, bytes]) -> None:
-    with TemporaryDirectory() as folder, working_in(Path(folder)):
-        for name, content in files.items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content)
+    with in_a_folder_of(files):
         closed_questions(load_set(Path(key)))
 
 
@@ -136,7 +147,8 @@ def after_handing_out(questions: QuestionSet, given: Collection[str] = ()) -> li
     if is_shipped(questions):
         return left_out(questions)
     withheld = withheld_files(questions, given)
-    return [*left_out(questions), *withheld, kept, *remarks_on_edits(key, asked)]
+    edits = remarks_on_edits(key, asked)
+    return [*left_out(questions), *withheld, *weaknesses(questions), kept, *edits]
 
 
 def left_out(questions: QuestionSet) -> list[str]:
