@@ -74,11 +74,16 @@ def export(
     replace: Annotated[
         bool, _on_paper("--replace", help="Let the papers that are in --out change.")
     ] = False,
+    versions: Annotated[
+        int | None, _on_paper(min=1, help="Share so many papers among the whole roster.")
+    ] = None,
 ) -> None:
     """Turn exercise sets into exam papers, or a quiz or an assignment for a platform."""
     from coursekit.teaching.exams.command import Options, export_papers
 
-    options = Options(copies, roster, encoding, title, sitting, time, rubric, size, replace)
+    options = Options(
+        copies, roster, encoding, title, sitting, time, rubric, size, replace, versions
+    )
     to = to.casefold()
     platform = None if to == PAPER else _platform_called(to)
     for_assignment = {"closed": closed, "data": data}

@@ -84,6 +84,8 @@ def test_a_right_answer_for_a_file_that_was_then_corrected_is_flagged(
     key = voters_from("'v.csv'").absolute()
     code = key.read_text(encoding="utf-8")
     key.write_text(code.replace('"voters": voters, ', "").replace("{voters}", "the"), "utf-8")
+    solved = key.with_name("votes.ipynb")
+    solved.write_text(solved.read_text("utf-8").replace("q1.voters", "101"), "utf-8")
     coursekit("exercises", key, "--out", "out", *closed)
     monkeypatch.chdir("out")
     sheet = open_set("votes", "ab1234")

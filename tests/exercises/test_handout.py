@@ -101,7 +101,7 @@ def test_a_notebook_that_does_not_match_its_key_is_refused(solved, tmp_path, cha
 def test_only_blank_copies_are_overwritten(solved, tmp_path):
     out = tmp_path / "out"
     exercises(solved, out)
-    edit(solved, lambda cells: cells[1].update(source="## 1. Reworded"))
+    edit(solved, lambda cells: cells[1].update(source="## 1. The odds of a yes\n\nReworded."))
     exercises(solved, out)
     assert "Reworded" in contents(out)["votes.ipynb"]
     edit(out / "votes.ipynb", lambda cells: cells[-1].update(source="against = 5"))

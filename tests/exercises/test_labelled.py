@@ -89,3 +89,8 @@ def test_nor_does_what_follows_from_one(given):
 def test_what_may_follow_from_an_unread_answer_is_held_with_it():
     found = verdicts(CHAIN, below="about 0.1", middle=0.22)
     assert found["below"].doubt and found["middle"].doubt
+
+
+def test_follow_through_that_an_earlier_release_gave_is_not_taken_back():
+    record = Record("set", "id", 1, CHAIN.prompt.numbers, {"below": 0.705, "middle": -0.385})
+    assert mark(1, CHAIN, record).verdicts[1].status == "followed"

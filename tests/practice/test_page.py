@@ -16,14 +16,16 @@ from typer.testing import CliRunner
 
 from coursekit.cli import app
 from coursekit.exercises import Choice, Label
+from coursekit.exercises.marking import mark_set
 from coursekit.exercises.saved.closed_set import QUESTIONS
+from coursekit.exercises.saved.notebook import read_saved
 from coursekit.exercises.sets import load_set
 from coursekit.teaching.homework.keeping import keep_draws
 from coursekit.teaching.homework.student_copy import student_files
 from coursekit.teaching.platforms.gradescope.results import results
 from coursekit.teaching.publish.pages.assets import shared_assets
 from coursekit.teaching.publish.practice.page import practice_page
-from tests.exercises.helpers import documented_set
+from tests.exercises.helpers import documented_set, tagged
 from tests.exercises.solved_copy import solved_copy
 from tests.grading.sandboxed import needs_sandbox
 from tests.jupyterlab import PATIENCE
@@ -347,3 +349,45 @@ def test_nor_does_a_key_that_was_edited_in_a_clone(tmp_path, monkeypatch):
 
 def test_the_page_is_light(built):
     assert (built.site / "practice" / "02-softmax.html").stat().st_size < 200_000
+
+
+WORDS_AND_TICKS = """
+from coursekit.exercises import Problem, Ticks, Written, question
+
+@question("Say why")
+def why(draw):
+    odds = draw.integer(2, 90)
+    parts = [
+        Ticks("could", "Which could be odds?", [f"{odds}", "0.5"], wrong={"−1": "Too low."}),
+        Written("meaning", "Say what they mean.", "For over against.", scheme={"Compares": 2}),
+    ]
+    return Problem(shown=[f"The odds are {odds}."], parts=parts)
+"""
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_writing_and_ticks_reach_the_grader_from_the_page(student, tmp_path, closed):
+    key = tmp_path / "solutions/why.key.py"
+    write(
+        tmp_path, {"solutions/why.key.py": WORDS_AND_TICKS.encode(), "solutions/public.txt": b"why"}
+    )
+    files = {
+        f"exercises/{name}": each for name, each in student_files(load_set(key), closed).items()
+    }
+    write(tmp_path / "site", shared_assets() | practice_page(tmp_path, "why", files)[0])
+    student.start(tmp_path / "site/practice/why.html", "ab123")
+    for option in load_set(key).problem(1, "ab123").parts[0].answer:
+        student.part(1, "could").locator(f'[value="{option}"]').check()
+    words = 'It is """<b>so</b>""", as \\beta > 0.\n\nÇa va 🙂'
+    student.page.get_by_label("Say what they mean.").fill(words)
+    student.press("Record" if closed else "Check", 1)
+    student.page.reload()
+    expect(student.page.get_by_label("Say what they mean.")).to_have_value(words)
+    expect(student.page.get_by_text("For over against.")).to_have_count(0 if closed else 1)
+
+    notebook = json.loads(student.download(tmp_path).read_bytes())
+    (marked,) = mark_set(load_set(key), "ab123", read_saved(notebook).records)
+    assert (marked.score, marked.waiting, marked.verdicts[1].saved) == (1, 2, {"text": words})
+    names = {}
+    exec(tagged(nbformat.from_dict(notebook), "answer")[0].source.partition("q1.check")[0], names)
+    assert names["meaning"] == words

@@ -35,6 +35,7 @@ OTHER_ORDER = (
     "This part goes by order, and your labels may be in another. Give a plain list, in the order "
     "that the question has."
 )
+ANYWHERE = (-math.inf, math.inf)
 TOLERANCES = {"places", "digits", "within"}
 
 
@@ -124,7 +125,7 @@ class Number(Part):
     within: float | None = None  # A tolerance other than 2 in the last place.
     labels: Sequence[object] = ()  # Of the entries, or of a table's rows.
     columns: Sequence[object] = ()
-    between: tuple[float, float] = (-math.inf, math.inf)  # The values that are possible at all.
+    between: tuple[float, float] = ANYWHERE  # The values that are possible at all.
     formerly: Mapping[str, Any] = field(default_factory=dict)  # Its tolerance before a tightening.
     by_position: bool = field(default=False, repr=False)
 
@@ -158,8 +159,8 @@ class Number(Part):
         return value
 
     def as_asked(self, precision: str | None) -> "Number":
-        if precision is None:
-            return replace(self, **self.formerly, by_position=True)
+        if precision is None:  # Its student was shown a mark by the rules of that release.
+            return replace(self, **self.formerly, between=ANYWHERE, by_position=True)
         if precision == self.precision:
             return self
         former = replace(self, **self.formerly)

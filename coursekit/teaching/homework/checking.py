@@ -23,7 +23,7 @@ from coursekit.exercises.sets import QuestionSet
 
 TRIAL_IDS = ("ab1001", "20270042", "s-77", "zoë")
 FEW_VERSIONS = 20
-NUMBERING = re.compile(r"^#+ *(?:(?:q|question|exercise|problem|task) *)?\d*", re.IGNORECASE)
+NUMBERING = re.compile(r"^#+(?:[ .]*(?:q|question|exercise|problem|task)? *\d+)*", re.IGNORECASE)
 MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
 
 
