@@ -32,14 +32,13 @@ def award(sheet: Attempt | None, number: int, key: str, closed: bool) -> None:
         held = _held(marked, questions)
     if closed and sheet and any(part.by_hand for part in marked.problem.parts):
         marking_guide(marked).show()  # A closed hand-out has no scheme, so the marker needs this.
-    _note_held(number, held)
     out_of = sum(part.marks for part in marked.problem.parts if not part.by_hand)
     if marked.score:
         sys.displayhook(marked.score)
+    _note_held(number, held)
     if marked.score < out_of:
-        raise AssertionError(
-            "\n".join([f"{marked.score} of {out_of} for question {number}.", *held])
-        )
+        earned = f"{marked.score} of {out_of} for question {number}."
+        raise AssertionError("\n".join([earned, *held]))
 
 
 def _held(marked: Marked, questions: QuestionSet) -> list[str]:
