@@ -4,10 +4,12 @@ import copy
 import math
 import re
 import textwrap
+import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import methodcaller
 from types import CodeType
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
 
 TOLERANCE = 1e-6
+MOST_SHOWN = 24
 LIKENESSES: dict[str, Callable[[Array], Array]] = {
     "Yours has the opposite sign.": np.negative,
     "Yours is 1 minus the answer.": lambda answer: 1 - answer,
@@ -30,26 +33,91 @@ LIKENESSES: dict[str, Callable[[Array], Array]] = {
 
 
 def check(
-    function: Callable[..., object], *, like: Callable[..., object], on: Sequence[object]
+    function: Callable[..., object],
+    *,
+    like: Callable[..., object] | None = None,
+    on: Sequence[object] = (),
+    that: Mapping[str, Callable[[Any], object]] | None = None,
 ) -> None:
-    """Say whether `function` gives the same numbers as `like`, for each case in `on`.
+    """Say whether the function that a student wrote for a task is right.
 
-    A case is one argument, or a tuple of several. A list arrives as an array. A fault in the
-    student's function is reported and not raised, so that the cells below still run.
+    A fault in it is printed and not raised, so that the cells below still run.
+
+    Parameters
+    ----------
+    function
+        The student's function.
+    like, on
+        A function that gives the right numbers, and a list of cases to try both on. A case is one
+        argument, or a tuple of several. A list arrives as an array.
+    that
+        In place of those, for a function with no arguments: the tests that its result must pass,
+        each after the advice to give if it fails. Only the first failure is told.
+
+    Examples
+    --------
+    >>> check(lambda pi: pi / (1 - pi), like=lambda pi: 1 / (1 / pi - 1), on=[0.2, 0.5])
+    Right: it gives the expected answer in every case tried (2).
+    >>> check(lambda: "y ~ x", that={"It leaves out age.": lambda formula: "age" in formula})
+    Not yet. It leaves out age.
     """
-    if not (callable(like) and isinstance(on, list) and on):
+    if not (that or (callable(like) and isinstance(on, list) and on)):
         raise CoursekitError("check needs like=, a function, and on=, a list of cases to try.")
     if not callable(function):
         return print("Give check the function itself: its name, with no brackets after it.")
-    pairs: list[tuple[Array, Array]] = []
-    faults = [_fault(function, case, _numbers(like(*_arguments(case))), pairs) for case in on]
-    if not any(faults):
-        return print(f"Right: it gives the expected answer in every case tried ({len(on)}).")
-    if _has_gap(getattr(function, "__code__", None)):
+    if like:
+        fault = _fault_in_cases(function, like, on)
+        praise = f"Right: it gives the expected answer in every case tried ({len(on)})."
+    else:
+        fault, praise = _unmet(function, that or {}), "Right: that mends it."
+    if fault and _has_gap(getattr(function, "__code__", None)):
         return print("To do: replace each ... and run this cell again.")
-    return print(
-        next(filter(None, faults)), *(_clue(pairs) if len(pairs) == len(on) else []), sep="\n"
-    )
+    return print(fault or praise)
+
+
+def _unmet(function: Callable[..., object], tests: Mapping[str, Callable[[Any], object]]) -> str:
+    try:
+        result = function()
+    except Exception as error:
+        return f"Not yet. {_name(function)}() {_stopped(function, error)}"
+    if result is None:
+        return f"Not yet. {_name(function)}() gave nothing back. Does it end with `return`?"
+    for advice, test in tests.items():
+        try:
+            if not test(result):
+                return f"Not yet. {advice}"
+        except CoursekitError as refusal:  # The test may be the first to fit their formula.
+            return f"Not yet. {refusal}"
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return f"Not yet. It gave {_brief(result)}, which is not what the task asks for."
+    return ""
+
+
+def _fault_in_cases(
+    function: Callable[..., object], like: Callable[..., object], cases: Sequence[object]
+) -> str:
+    pairs: list[tuple[Array, Array]] = []
+    faults = [_fault(function, case, _numbers(like(*_arguments(case))), pairs) for case in cases]
+    if not any(faults):
+        return ""
+    clues = _clue(pairs) if len(pairs) == len(cases) else []
+    return "\n".join([next(filter(None, faults)), *clues])
+
+
+def _name(function: Callable[..., object]) -> str:
+    return str(getattr(function, "__name__", "Your function"))
+
+
+def _stopped(function: Callable[..., object], error: Exception) -> str:
+    """An error, with the line of the student's own cell that led to it."""
+    cell = getattr(getattr(function, "__code__", None), "co_filename", None)
+    frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == cell]
+    lines = ["stopped with", f"  {type(error).__name__}: {error}"]
+    if frames:
+        lines.append(f"on line {frames[-1].lineno}: {frames[-1].line}")
+    if re.search(r"for \^|_xor", str(error)):
+        lines.append("In Python a power is written **, not ^.")
+    return "\n".join(lines)
 
 
 def _fault(
@@ -57,22 +125,23 @@ def _fault(
 ) -> str:
     """What is wrong in this case, if anything. Numbers of the right shape are added to `pairs`."""
     shown = ", ".join(map(_brief, case if isinstance(case, tuple) else [case]))
-    call = f"Not yet. {getattr(function, '__name__', 'Your function')}({shown})"
+    call = f"Not yet. {_name(function)}({shown})"
     try:
         with warnings.catch_warnings(action="ignore"):
             returned = function(*_arguments(case))
     except Exception as error:
-        caret = "\nIn Python a power is written **, not ^." * bool(
-            re.search(r"for \^|_xor", str(error))
-        )
-        return f"{call} stopped with\n  {type(error).__name__}: {error}{caret}"
+        return f"{call} {_stopped(function, error)}"
     if returned is None:
         return f"{call} gave nothing back. Does it end with `return`?"
     try:
         found = _numbers(returned)
     except (TypeError, ValueError):
+        if isinstance(returned, tuple):
+            return (
+                f"{call} gave {len(returned)} things back. Return only the one that is asked for."
+            )
         return f"{call} gave {_brief(returned)}, but it should give numbers."
-    both = f"{call}\n  gave      {_brief(found)}\n  expected  {_brief(expected)}"
+    both = f"{call}\n  gave      {_in_rows(found)}\n  expected  {_in_rows(expected)}"
     if found.size != expected.size:
         count = f"{found.size} number{'s' * (found.size != 1)}"
         return f"{both}\nIt has {count}, and needs {expected.size}."
@@ -123,9 +192,19 @@ def _has_gap(code: CodeType | None) -> bool:
     return any(part is ... or (isinstance(part, CodeType) and _has_gap(part)) for part in parts)
 
 
+def _in_rows(numbers: Array) -> str:
+    """A small matrix with a line for each row, set under the first."""
+    if numbers.ndim != 2 or numbers.size > MOST_SHOWN:
+        return _brief(numbers)
+    return np.array2string(numbers, precision=5, separator=", ", prefix=" " * len("  expected  "))
+
+
 def _brief(value: object) -> str:
-    shape = np.shape(np.asarray(value, dtype=object))
-    if isinstance(value, pd.DataFrame) or math.prod(shape) > 24:
+    try:
+        shape = np.shape(np.asarray(value, dtype=object))
+    except ValueError:  # It holds arrays of different shapes.
+        return textwrap.shorten(repr(value), 60)
+    if isinstance(value, pd.DataFrame) or math.prod(shape) > MOST_SHOWN:
         return f"{'a table' if shape[1:] else 'a list'} of {' × '.join(map(str, shape))}"
     if isinstance(value, list | np.ndarray | pd.Series):
         text = np.array2string(np.asarray(value), precision=5, suppress_small=False, separator=", ")

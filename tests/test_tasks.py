@@ -78,3 +78,44 @@ def test_a_fault_in_the_lesson_is_not_blamed_on_the_student():
 def test_a_likeness_in_one_case_alone_is_not_a_clue(capsys):
     assert "Yours" not in told(capsys, lambda p: 0.8, lambda p: p, [0.2, 0.3])
     assert "1 minus" in told(capsys, lambda p: 1 - p, lambda p: p, [0.2, 0.3])
+
+
+@pytest.mark.parametrize("wrap", [tuple, list])
+def test_several_results_of_different_shapes_are_no_crash(capsys, wrap):
+    said = told(capsys, lambda x: wrap([np.ones(2), np.eye(2)]))
+    assert "Return only the one" in said or "should give numbers" in said
+
+
+def test_an_error_in_numpy_comes_with_the_students_line(capsys):
+    def mine(x):
+        return np.linalg.solve(np.eye(5), x)
+
+    line = mine.__code__.co_firstlineno + 1
+    assert f"on line {line}: return np.linalg.solve" in told(capsys, mine)
+
+
+def test_a_matrix_is_shown_row_under_row(capsys):
+    ck.check(lambda x: np.eye(2), like=lambda x: 2 * np.eye(2), on=[1])
+    assert "  gave      [[1., 0.],\n             [0., 1.]]" in capsys.readouterr().out
+
+
+GOALS = {
+    "It has lost Mg.": lambda fit: "Mg" in fit.coef.columns,
+    "Some estimates are infinite.": lambda fit: np.isfinite(fit.coef).all(axis=None),
+}
+
+
+@pytest.mark.parametrize(
+    ("mended", "words"),
+    [
+        (lambda: ck.multinomial("Type ~ Al + Mg", ck.data.glass()), "Right"),
+        (lambda: ck.multinomial("Type ~ .", ck.data.glass()), "Not yet. Some estimates"),
+        (lambda: ck.multinomial("Type ~ Al", ck.data.glass()), "Not yet. It has lost Mg."),
+        (lambda: ck.multinomial("Type ~ Mgg", ck.data.glass()), "Did you mean 'Mg'?"),
+        (lambda: ck.multinomial(..., ck.data.glass()), "To do"),
+        (lambda: "Type ~ Mg", "not what the task asks for"),
+    ],
+)
+def test_a_task_of_judgement_is_checked_by_what_its_fit_does(capsys, mended, words):
+    ck.check(mended, that=GOALS)
+    assert words in capsys.readouterr().out

@@ -2,7 +2,7 @@
 
 A lesson runs in the kernel that `publish` would give it, and is followed by its quoted expressions.
 Its tasks run unfilled. Each solution also runs, on a copy of the names: just after its task, and
-again at the end, as for a student who has used Run All.
+again at the end, as for a student who has used Run All. Last, every cell runs a second time.
 """
 
 import os
@@ -29,6 +29,7 @@ def _show_and_film():
     filmed = formatter.lookup_by_type(Explorer)
     formatter.for_type(Explorer, lambda each: each._repr_mimebundle_() and filmed(each))
 _show_and_film()"""
+SECOND_RUN = "from tests.lessons.second_run import run_again; run_again({!r}, globals())"
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Run:
     notebook: nbformat.NotebookNode  # with the fresh outputs
     quoted: list[str]  # what each quoted expression printed
     solved: list[tuple[int, str]]  # each task's position, and what its check said of the solution
+    second_run: str  # each cell that then gave another result, or "same"
 
 
 def has_code(path):
@@ -60,10 +62,12 @@ def run_once(path, shared):
             report.write_text(_nbval(path, folder), encoding="utf-8")
     notebook = read_notebook(path)
     fresh = read_notebook(folder / "fresh.ipynb").cells[1:]
+    second_run = _printed(fresh.pop())
     solved = [(cell.metadata.solves, _printed(cell)) for cell in fresh if "solves" in cell.metadata]
     fresh = [cell for cell in fresh if "solves" not in cell.metadata]
     notebook.cells, probes = fresh[: len(notebook.cells)], fresh[len(notebook.cells) :]
-    return Run(report.read_text(encoding="utf-8"), notebook, [*map(_printed, probes)], solved)
+    failures = report.read_text(encoding="utf-8")
+    return Run(failures, notebook, [*map(_printed, probes)], solved, second_run)
 
 
 def _printed(cell):
@@ -88,6 +92,7 @@ def _nbval(path, folder):
     for index, cell in enumerate(notebook.cells):
         cells += [cell, _solved(notebook, index, tasks[index])] if index in tasks else [cell]
     notebook.cells = [*cells, *probes, *(_solved(notebook, *task) for task in tasks.items())]
+    notebook.cells.append(new_code_cell(SECOND_RUN.format(str(path)) if tasks else "pass"))
     nbformat.write(notebook, copy)
     # nbval makes each cell a test, and xdist would deal them out to different kernels.
     # So each notebook gets a pytest of its own.

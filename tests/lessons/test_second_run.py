@@ -1,0 +1,31 @@
+"""A cell gives the same result when it is run again, whatever a student has tried in a task."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+
+from tests.lessons.course import LESSONS, for_each
+from tests.lessons.runs import run_once
+from tests.lessons.second_run import run_again
+
+
+@for_each([path for path in LESSONS if "## Going further" in path.read_text(encoding="utf-8")])
+def test_every_cell_gives_the_same_result_again(path, shared):
+    run = run_once(path, shared)
+    assert run.second_run.strip() == "same", run.second_run or run.failures
+
+
+@pytest.mark.parametrize(
+    ("later", "tags", "said"),
+    [
+        ("other = 2", [], "same"),
+        ("pi = 2", [], "cell 2, run again, gives: 2"),
+        ("def mine(pi): ...", ["task"], "cell 2, run again, gives: the student's own"),
+    ],
+)
+def test_a_name_that_is_reused_or_invited_is_noticed(tmp_path, capsys, later, tags, said):
+    printing = new_code_cell("print(pi)", outputs=[new_output("stream", text="1\n")])
+    cells = [new_code_cell("pi = 1"), printing, new_code_cell(later, metadata={"tags": tags})]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "lesson.ipynb")
+    run_again(tmp_path / "lesson.ipynb", {"pi": 1})
+    assert capsys.readouterr().out.strip() == said
