@@ -221,19 +221,24 @@ def goodness_of_fit(page):
     page.decide(chi2.sf(number(page.find(f"G² = ({NUMBER})")), df))
 
 
+def plain(term):
+    """A coefficient's name, whichever library spelt it."""
+    return re.sub(r"C\((.*?)\)", r"\1", term).replace("[T.", "[").replace("`", "")
+
+
 def fit_in_code(page):
     """With statsmodels. The question's file must be in the working folder."""
     names = {}
     exec(page.code, names)
-    left, right = names["formula"].replace("^", "**").split(" ~ ")
+    left, right = names["formula"].split(" ~ ")
     design = model_matrix(right, names["data"]).iloc[:, 1:]
-    design.columns = [re.sub(r"C\((.*?)\)", r"\1", c).replace("[T.", "[") for c in design.columns]
+    design.columns = [plain(name) for name in design.columns]
     centre, spread = design.mean(), design.std()
     x = (design - centre) / spread
     mine = names["mine"]
     y = mine[left.strip("`")].astype(str).map(page.categories.index)
     row = int(re.search(r"\[\[(\d+)\]\]", page.asks["probability"])[1])
-    term = re.sub(r"C\((.*?)\)", r"\1", page.asks["slope"].split("`")[1]).replace(" ^ ", " ** ")
+    term = plain(page.asks["slope"].split("`")[1])
     if page.ordinal:
         model = OrderedModel(y, x.loc[mine.index], distr="logit")
         fit = model.fit(method="bfgs", gtol=1e-7, maxiter=500, disp=False)

@@ -26,7 +26,7 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
 
     # A rare category needs a larger sample, to have a count in every cell.
     shares = np.array([np.add(g.counts, 0.5) / np.add(g.counts, 0.5).sum() for g in groups])
-    scale = min(10, math.ceil(0.04 / shares.min()))
+    scale = min(10, math.ceil(0.05 / shares.mean(axis=0).min()))
     sizes = [[scale * draw.integer(60, 160)] for _ in groups]
     counts = samples.counts(draw, shares * sizes, least=2)
     k = draw.integer(0, len(study.categories) - 2)
@@ -55,7 +55,8 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
         )
     logits = np.log(tops / bottoms)
     ratio = math.exp(logits[1, k] - logits[0, k])
-    draw.require(0.1 < ratio < 50)
+    draw.require(0.005 < ratio < 200)
+    decimals = 2 - math.floor(math.log10(ratio))  # for three significant figures
     chances = tops[:, k] / counts.sum(axis=1)
 
     def difference(first: object, second: object) -> float:
@@ -79,7 +80,7 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
                 "odds_ratio",
                 f"The odds ratio, second row against first, that compares {odds}.",
                 lambda first, second: np.exp(difference(first, second)),
-                places=2,
+                digits=3,
                 between=(0, np.inf),
                 mistakes={
                     ODDS_UPSIDE_DOWN.saying("Put the second row's odds on top."): 1 / ratio,
@@ -99,7 +100,7 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
                 for i, row in enumerate(["first", "second"])
             ),
             f"The odds ratio is ({tops[1, k]} / {bottoms[1, k]}) / ({tops[0, k]} / "
-            f"{bottoms[0, k]}) = {listed(ratio, 2)}.",
+            f"{bottoms[0, k]}) = {listed(ratio, decimals)}.",
         ],
     )
 

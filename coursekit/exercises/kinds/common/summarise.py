@@ -57,7 +57,9 @@ def study(
     columns = columns_of(fit)
     table = estimates_of(fit)
     unknown = table.index[table["se"].isna()].get_level_values("term")
-    confusion, threshold = _confusion(fit.probabilities(sample.data)[labels], observed, sample.w)
+    confusion, threshold = _confusion(
+        fit.probabilities(sample.data).reindex(columns=labels), observed, sample.w
+    )
     is_plain = (sample.w == 1).all() and not design.formula.counts and len(sample.w) <= MOST_ROWS
     data = sample.data[variables]
     return Study(
