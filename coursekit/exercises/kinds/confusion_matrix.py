@@ -24,7 +24,8 @@ def confusion_matrix(study: Study, draw: Draw) -> Problem:
         raise Unsuitable("the model gets only one category right, so its rates are all 0 or 1")
     shares = real / real.sum()
     scale = min(10, math.ceil(0.08 / shares.sum(axis=1).min()))
-    counts = samples.counts(draw, shares * scale * draw.integer(150, 450))
+    sizes = scale * draw.numbers(len(real), 100, 450, places=0)  # New cases come in another mix.
+    counts = samples.counts(draw, shares * sizes[:, np.newaxis])
     draw.require(counts.sum(axis=1).all())
     k = 1 if study.model == "binary" else draw.choice(predicted)
     tp, fn, fp, tn = tables.against_the_rest(counts, k)
