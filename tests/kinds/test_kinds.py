@@ -59,15 +59,20 @@ def test_a_known_mistake_is_named_and_a_guess_earns_nothing(model, kind):
                 assert verdicts(problem, {part.name: value})[part.name].score == 0
 
 
+def pin(model, kind):
+    """A digest of the numbers that are set, and of their right answers."""
+    drawn = []
+    for problem in problems(model, kind):
+        computed = [part for part in problem.parts if not part.by_hand]
+        answers = [np.ravel(problem.answers[part.name]).tolist() for part in computed]
+        drawn.append([problem.prompt.numbers, [f"{x:.4}" for row in answers for x in row]])
+    return digest(json.dumps(drawn))
+
+
 @every_question
 def test_nobodys_numbers_ever_change(model, kind):
     # Never renew a released pin: hand-ins would be marked against other numbers.
-    drawn = [
-        [problem.prompt.numbers, [part.text(problem.answers[part.name]) for part in computed]]
-        for problem in problems(model, kind)
-        for computed in [[part for part in problem.parts if not part.by_hand]]
-    ]
-    assert digest(json.dumps(drawn)) == PINS.get(f"{model}/{kind}")
+    assert pin(model, kind) == PINS[f"{model}/{kind}"]
 
 
 @pytest.mark.parametrize(
