@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from coursekit.errors import CoursekitError
 
 CATALOGUE = "course.json"  # Not hidden, since web hosts and zip programs drop hidden files.
-FORMAT = 1
+FORMAT = 2  # which may list an open set's key
 MB = 1_000_000
 MOST_FILES, MOST_BYTES, MOST_CATALOGUE_BYTES = 2000, 200 * MB, 2 * MB
 
@@ -22,6 +22,7 @@ BAD_PART = re.compile(
     r"|(con|prn|aux|nul|(com|lpt)\d)(\..*)?"
 )
 ANSWERS = re.compile(r"(?i)solutions|.*\.key\.py")
+OPEN_KEY = re.compile(r"exercises/[^/]+\.key\.py")
 # What Jupyter, Python, coursekit or the system would obey without being asked.
 START_UP = re.compile(
     r"(?i)__.*|(jupyter|ipython)\w*config.*|(site|user)customize.*|conftest\.py|matplotlibrc"
@@ -49,7 +50,9 @@ class Catalogue:
     to_come: list[str]  # the sources of notebooks that are in the course, but not on the site
 
     def saved(self) -> bytes:
-        return json.dumps({"format": FORMAT, **asdict(self)}, indent=1).encode()
+        # So that a student with an earlier release can follow any course that it would accept.
+        version = FORMAT if any(OPEN_KEY.fullmatch(it.path) for it in self.files) else 1
+        return json.dumps({"format": version, **asdict(self)}, indent=1).encode()
 
 
 def students_name(path: str) -> str:
@@ -110,7 +113,7 @@ def unfit(path: str) -> str:
         return "is hidden, lies outside the course, or is no file name on Windows"
     if len(parts) < 2 or parts[0] not in ("notebooks", "exercises", "files"):
         return "is no notebook or data of the course"
-    if any(map(ANSWERS.fullmatch, parts)):
+    if any(map(ANSWERS.fullmatch, parts)) and not OPEN_KEY.fullmatch(path):
         return "may hold answers"
     modules = {*parts[1:-1], PurePosixPath(path).stem} if path.lower().endswith(".py") else set()
     if any(map(START_UP.fullmatch, parts)) or any(m.lower() in _installed() for m in modules):

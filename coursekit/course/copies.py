@@ -66,7 +66,12 @@ class WorkingCopies:
             if name.endswith(".ipynb") and not SPARE.search(name)
             if name not in self.originals and name not in but and self._is_untouched(name)
         ]
-        for name in gone:
+        replaced = [
+            name
+            for name in self.as_copied
+            if name not in self.originals and _other_form(name) in self.originals
+        ]
+        for name in gone + list(filter(self.folder.is_ours, replaced)):
             self.folder.claim(name, self.folder.read(name))
             self.folder.give_up(name)
         return [f"Not in the course, and unchanged, so removed: {listing(gone, 4)}."] * bool(gone)
@@ -197,6 +202,14 @@ class WorkingCopies:
         """Never one that has been used, so that the highest number is the newest."""
         unused = (each for each in _spare_names(name, kind) if each not in self.as_copied)
         return next(each for each in unused if not self.folder.has(each))
+
+
+def _other_form(name: str) -> str | None:
+    """A set's questions come in its key while it is open, and in a file of their own if not."""
+    for own, other in itertools.permutations([".key.py", ".questions.json"]):
+        if name.endswith(own):
+            return name.removesuffix(own) + other
+    return None
 
 
 def _after_replacing(name: str) -> str:

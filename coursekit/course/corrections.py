@@ -43,7 +43,9 @@ def with_work(new: NotebookNode, worked: NotebookNode, name: str) -> NotebookNod
     cells, changed = [], []
     for kind, a, b, c, d in SequenceMatcher(None, old, now, autojunk=False).get_opcodes():
         if kind == "equal":
-            cells += theirs[a:b]
+            # A cell that was never touched takes the new one's metadata, which dates its question.
+            for own, fresh in zip(theirs[a:b], new.cells[c:d], strict=True):
+                cells.append(own if _is_work(own) or own.get("outputs") else fresh)
             continue
         work = list(filter(_is_work, theirs[a:b]))
         changed += [_heading(new.cells[: at + 1]) for at in range(c, d)]

@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 
 from coursekit.cli import app
 from coursekit.teaching.publish import build as building
-from coursekit.teaching.publish.syllabus.course import find_course
+from coursekit.teaching.publish.syllabus.finding import find_course
 from tests.publish.courses import text, write_lesson
 
 LESSONS = {
@@ -42,7 +42,7 @@ def write_syllabus(course, settings, title="STAT 302"):
     (course / "course.toml").write_text(f'title = "{title}"\n{settings}\n', encoding="utf-8")
 
 
-def publish_quickly(course, site, *names, lecturer=None):
+def publish_quickly(course, site, *names, lecturer=None, is_open=False, remove=()):
     """`coursekit publish`, less the browser, maths, assets and wheel. Returns its remarks."""
     mathjax = SimpleNamespace(eval=str, call=lambda *_: {"html": ""})
     with (
@@ -51,7 +51,9 @@ def publish_quickly(course, site, *names, lecturer=None):
         patch.object(building, "shared_assets", lambda *_: {}),
         patch("coursekit.teaching.publish.site.run_it_yourself.wheel", bytes),
     ):
-        return building.build(find_course(course), [*map(str, names)], site, lecturer, pdf=False)
+        names = [*map(str, names)]
+        found = find_course(course, names, is_open, may_be_empty=bool(remove))
+        return building.build(found, names, site, lecturer, pdf=False, remove=remove)
 
 
 def fetch(folder, site=None, *options):

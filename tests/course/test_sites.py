@@ -126,7 +126,7 @@ def test_a_bad_archive(tmp_path):
     name = "notebooks/a.csv"
     good, link = listing_of(name) | {name: b"x"}, ZipInfo("notebooks/b")
     link.external_attr = stat.S_IFLNK << 16
-    newer = json.dumps({"format": 2})
+    newer = json.dumps({"format": 3})
     for files, cause in [
         (good | {"../x": b""}, "points outside"),
         (good | {"/x": b""}, "points outside"),

@@ -5,11 +5,12 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=60_000)
+FRAMES = ("current", "upcoming")
 
 
 @pytest.fixture
 def at_slide(tiny, visitor):
-    return lambda number: visitor.open(tiny.site / "slides" / "01-lines.html", f"#/{number}")
+    return lambda number: visitor.open(tiny.lecturer / "slides" / "01-lines.html", f"#/{number}")
 
 
 def on_slides(page, words):
@@ -99,6 +100,40 @@ def test_the_speakers_window_opens_at_the_projectors_place_and_follows_its_slide
     assert slide_number(page) == 2
     opened.value.keyboard.press("ArrowRight")
     expect(page.locator(".slides > .present")).to_contain_text("A derivation")
+
+
+def test_the_speakers_window_follows_a_reload_and_another_deck(tiny, at_slide):
+    page = at_slide(2)
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    current, upcoming = (opened.value.frame_locator(f"#{it}-slide iframe") for it in FRAMES)
+    current.get_by_role("slider").press("End")
+    expect(page.locator("figcaption")).to_contain_text("is 2.")
+    page.reload()
+    expect(current.locator(".present figcaption")).to_contain_text("is 0.")
+    page.get_by_role("slider").press("Home")
+    expect(current.locator(".present figcaption")).to_contain_text("is -2.")
+    current.get_by_role("slider").press("End")
+    expect(page.locator("figcaption")).to_contain_text("is 2.")
+
+    page.goto((tiny.lecturer / "slides" / "2 my café #1.html").as_uri() + "#/2")
+    expect(current.locator(".slides > .present")).to_contain_text("Reading")
+    expect(upcoming.locator(".slides > .present .count")).to_have_text("3")
+    assert slide_number(page) == 2
+
+
+def test_arrow_keys_choose_among_an_explorers_buttons(at_slide):
+    page = at_slide(2)
+    page.evaluate("""() => {
+        const track = {kind: "buttons", label: "Link", stops: ["logit", "probit"], start: 0};
+        document.querySelector(".ck-controls").prepend(control(track).box);
+    }""")
+    for key in ("Tab", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="probit")).to_have_attribute("aria-pressed", "true")
+    assert slide_number(page) == 2
+    page.keyboard.press("Space")
+    assert slide_number(page) == 3
 
 
 @pytest.mark.parametrize("slide", [1, 3])

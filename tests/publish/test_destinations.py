@@ -5,7 +5,7 @@ import pytest
 from coursekit import CoursekitError
 from coursekit.folders import SITE_RECORD, Folder
 from coursekit.teaching.publish.destinations import destinations
-from coursekit.teaching.publish.syllabus.course import find_course
+from coursekit.teaching.publish.syllabus.finding import find_course
 from tests.grading.classroom import Classroom, coursekit
 from tests.publish.courses import text, write_lesson
 

@@ -105,3 +105,17 @@ def test_what_gives_nothing_away_stays(copies):
 def test_a_number_is_known_however_it_is_written(working, later, expected):
     _, answers = answers_in(working, question="The slope is 4.046.", earlier="")
     assert with_gaps(later, answers) == expected
+
+
+@pytest.mark.parametrize(("first", "is_printed"), [("0.363", True), ("1", False), ("yes", False)])
+def test_a_table_of_numbers_that_holds_the_answer_loses_only_that(copies, first, is_printed):
+    table = f"<table><tbody><tr><td>{first}</td></tr><tr><td>0.777</td></tr></tbody></table>"
+    students, _ = copies(QUESTION, WORKING, NEXT_SLIDE, showing("text/html", table))
+    assert ("0.777" in students, "See the slide" not in students) == (is_printed, is_printed)
+    assert "0.363" not in students
+
+
+def test_a_small_whole_number_is_hidden_in_a_later_section_only_if_it_was_a_result(copies):
+    working = text("$668.33 + 12 = 680.33$, and $20 - 6 = 14$.", tags=["by-hand"])
+    students, _ = copies(QUESTION, working, text("## Later\n\nRows 12, 14 and 680.33"))
+    assert "Rows 12, _____ and _____" in students

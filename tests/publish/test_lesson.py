@@ -4,6 +4,7 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
+from nbformat import v4
 
 from coursekit import CoursekitError
 from coursekit.maths import label
@@ -179,3 +180,62 @@ def test_a_task_is_shown_without_its_check(read, before):
     task = "# Fill it in.\nf = lambda x: ...\n"
     piece = read(code(f"{task}{before}ck.check(f, like=g, on=[1])", tags=["task"])).pieces[-1]
     assert BeautifulSoup(piece.code, "html.parser").get_text() == task.strip()
+
+
+PLOTLY = "application/vnd.plotly.v1+json"
+SCRIPTED = '<div id="plot"></div><style>a {}</style><script>require(["plotly"], draw)</script>'
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        showing(PLOTLY, {"data": []}),
+        showing(PLOTLY, {"data": []}, more={"text/html": SCRIPTED}),
+        showing("text/html", SCRIPTED, more={"text/plain": "alt.Chart(...)"}),
+        showing("application/javascript", "draw()", more={"text/plain": "<Javascript>"}),
+    ],
+)
+def test_what_only_a_notebook_can_draw_gets_a_line_and_a_remark(read, cell):
+    lesson = read(cell)
+    assert words_of(lesson.pieces[-1].html) == "Open the notebook to see what belongs here."
+    assert "cell 2 (`shown`) shows" in lesson.remarks[0]
+
+
+def test_labelled_equations_are_numbered_and_referred_to(read):
+    lesson = read(
+        text(r"See $\eqref{b}$, \eqref{a}, \ref{own} and `\eqref{a}`, but not $\eqref{none}$."),
+        text(r"\begin{align} x &= 1 \label{a} \\ y &= 2 \label{b} \end{align}"),
+        text(r"$$z = 3 \tag{A} \label{own}$$"),
+    )
+    first, second, _ = (words_of(lesson.maths.as_mathml(it.html)) for it in lesson.pieces[1:])
+    assert first == r"See (2), (1), A and \eqref{a}, but not (?)."
+    assert second == "x=1(1)y=2(2)"
+    [remark] = lesson.remarks
+    assert r"has \eqref{none}, but no equation" in remark
+
+
+@pytest.mark.parametrize("fence", ["```", ":::"])
+def test_a_myst_note_is_a_box(read, fence):
+    lesson = read(text(f"{fence}{{note}}\n:class: dropdown\nMind *this*.\n{fence}\nAfter."))
+    box = BeautifulSoup(lesson.pieces[-1].html, "html.parser").blockquote
+    assert (words_of(str(box)), box.em.text, lesson.remarks) == ("Note Mind this.", "this", [])
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        text("```{figure} a.png\nA caption\n```"),
+        text("```mermaid\na --> b\n```"),
+        text("See {ref}`odds`."),
+        v4.new_raw_cell(r"\newpage"),
+    ],
+)
+def test_what_is_not_rendered_gets_a_remark(read, cell):
+    [remark] = read(cell).remarks
+    assert "cell 2" in remark
+
+
+def test_a_task_loses_what_is_there_only_for_its_check(read):
+    task = "ages = [1]\n\n\ndef f(x):\n    return ...\n\n\ncases = [(1, 0)]\nck.check(f, on=cases)"
+    shown = words_of(read(code(task, tags=["task"])).pieces[-1].code)
+    assert shown == "ages = [1] def f(x): return ..."

@@ -9,7 +9,7 @@ from coursekit import CoursekitError
 from coursekit.course.files import read_notebook
 from coursekit.exercises.saved.notebook import read_saved
 from coursekit.teaching.publish.syllabus.contents import own_contents
-from coursekit.teaching.publish.syllabus.course import find_course
+from coursekit.teaching.publish.syllabus.finding import find_course
 from coursekit.teaching.publish.syllabus.renumbering import References
 from tests.course.sites import fetch, publish_quickly, write_module, write_syllabus
 from tests.course.test_lecturers_course import edit, sources, visible
@@ -115,7 +115,7 @@ def page(site, name):
 def test_everything_follows_the_file_even_when_one_lesson_is_published(tmp_path):
     course, site = write_module(tmp_path / "course"), tmp_path / "site"
     edit(course / "notebooks/01-odds.ipynb", add=text("Lesson 2, and [lesson 2](02-logits.ipynb)."))
-    assert publish_quickly(course, site) == []
+    assert publish_quickly(course, site) == ["With 03-tests, students get notebooks/votes.csv."]
     write_syllabus(course, "lessons = [3, 1]", title="Odds & <ends> *1*")
     said = publish_quickly(course, site, "tests")
     assert len([remark for remark in said if "02-logits.ipynb is not in" in remark]) == 1
@@ -137,6 +137,20 @@ def test_everything_follows_the_file_even_when_one_lesson_is_published(tmp_path)
     (course / "course.toml").unlink()
     publish_quickly(course, site, 2)
     assert sources(site / "notebooks/01-odds.ipynb")[0] == "# Lesson 1. Odds"
+
+
+@pytest.mark.parametrize(("dropped", "stays"), [("08", False), ("03", False), ("11", True)])
+def test_a_revision_set_goes_only_with_all_of_its_lessons(tmp_path, dropped, stays):
+    course = write_module(tmp_path / "course", None)
+    for number in ("08", "11"):
+        write_lesson(course, f"{number}-more", text("# More"))
+    write_lesson(course, "revise", text("Lessons 1 to 3, and lesson 8."), folder="exercises")
+    write_lesson(course, "unlinked", text("Lesson 1."), folder="exercises")
+    edit(course / "notebooks/01-odds.ipynb", add=text("[Revise](../exercises/revise.ipynb)"))
+    write_syllabus(course, f"lessons = {[n for n in (1, 2, 3, 8, 11) if n != int(dropped)]}")
+    [remark] = [it for it in publish_quickly(course, tmp_path / "site") if "Left out" in it]
+    assert (tmp_path / "site/exercises/revise.ipynb").exists() == stays
+    assert ("'revise'" not in remark, "'unlinked'" in remark) == (stays, True)
 
 
 def test_a_renumbered_set_keeps_its_name(tmp_path):
@@ -194,9 +208,15 @@ def test_homework_that_would_not_work_or_holds_answers_is_refused(quiz, tmp_path
 def test_plain_homework_takes_its_data_unless_another_has_the_name(tmp_path):
     course = write_module(tmp_path / "course", 'homework = ["a/a", "b/b"]')
     for name in "ab":
-        write_lesson(course, name, text("# Project\n\nAnalyse `data.csv`."), folder=name)
+        write_lesson(
+            course, name, text("# Project\n\n[Data](data.csv). Hand in r.pdf."), folder=name
+        )
+        (course / name / "r.pdf").write_text("the model report", encoding="utf-8")
         (course / name / "data.csv").write_text(name, encoding="utf-8")
-    publish_quickly(course, tmp_path / "site", "a")
+    said = publish_quickly(course, tmp_path / "site", "a")
+    assert "With a, students get exercises/data.csv." in said
+    assert said[0].startswith("a mentions r.pdf, which is not handed out.")
+    assert not list((tmp_path / "site").rglob("r.pdf*"))
     with pytest.raises(CoursekitError, match=r"different files called data\.csv"):
         publish_quickly(course, tmp_path / "site", "b")
     assert page(tmp_path / "site", "exercises/data.csv") == "a"

@@ -49,7 +49,8 @@ def test_deck(real, visitor, path):
     count = page.evaluate("Reveal.getTotalSlides()")
     assert 15 <= count - len(tasks_in(read_notebook(path))) <= 30
     assert len(PdfReader(deck.with_suffix(".pdf")).pages) == count
-    assert page.locator(".notes:empty").count() == 0
+    assert page.locator(".notes:not(:empty)").count() == 0
+    assert b'class="notes"></aside>' not in (real.lecturer / "slides" / deck.name).read_bytes()
     assert visitor.measure("overflowing") == []
     assert visitor.measure("smallPrint") == []
     assert page.locator(".explorer").count() == explorers_in(path, on_slides=True) > 0

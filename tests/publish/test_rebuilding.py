@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from base64 import b64encode
 
 import pytest
 
@@ -10,8 +11,8 @@ from coursekit.folders import SITE_RECORD, Folder
 from coursekit.teaching.homework.out_folder import out_folder, write_copies
 from coursekit.teaching.homework.student_copy import student_files
 from coursekit.teaching.publish import build as building
-from coursekit.teaching.publish.site.assembly import Card
-from coursekit.teaching.publish.syllabus.course import find_course
+from coursekit.teaching.publish.site.cards import Card
+from coursekit.teaching.publish.syllabus.finding import find_course
 from tests.lessons.course import ROOT
 from tests.publish.checks import broken_links
 from tests.publish.courses import contents_of, text, write_lesson
@@ -64,8 +65,25 @@ def test_the_lecturer_is_told_of_handouts_from_the_first_release(publish, tmp_pa
     files = {name: site.read(name) for name in site.files_of(["01-a"])}
     card = {"stem": "01-a", "number": "1", "title": "A", "opening": "", "minutes": 0}
     site.write({"01-a": files | {Card.path("01-a"): json.dumps(card).encode()}}, ["02-b", ""])
-    assert "handouts of '01-a', which may show answers" in publish("2")
+    said = publish("2")
+    assert "handouts of '01-a', which may show answers" in said
+    assert "Students can read the speaker's notes of '01-a'" in said
     assert publish("1") == ""
+
+
+def test_notes_are_only_in_the_lecturers_copy(publish, tmp_path):
+    notes = [text("# B\n\n[More](_more.ipynb)", notes="A wombat."), text("A numbat.", "notes")]
+    for stem in ("02-b", "_more"):
+        write_lesson(tmp_path, stem, *notes)
+    publish(lecturer=True)
+    site, own = (contents_of(tmp_path / folder) for folder in ("site", "answers"))
+    assert "notebooks/_more.ipynb" in site
+    for word in (b"A wombat", b"A numbat"):
+        assert not [name for name, file in site.items() if word in file]
+        assert word in own["slides/02-b.html"]
+    saving = site["assets/downloads/notebooks/02-b.ipynb.js"]
+    assert b64encode(site["notebooks/02-b.ipynb"]) in saving
+    assert broken_links(tmp_path / "answers") == []
 
 
 def test_links_to_lessons_that_are_not_there_get_one_remark(publish, tmp_path):

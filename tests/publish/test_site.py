@@ -78,6 +78,9 @@ def test_the_site_neither_holds_nor_names_the_lecturers_folder(tiny):
     everything = b"".join(contents_of(tiny.site).values())
     assert b"platypus" not in everything
     assert b"-lecturer" not in everything
+    assert b"wombat" not in everything
+    assert "wombat" not in words_in(tiny.site / "slides" / "01-lines.pdf")
+    assert b"wombat" in (tiny.lecturer / "notebooks" / "01-lines.ipynb").read_bytes()
     assert tiny.course.parent.name.encode() not in everything
     assert {"01-lines.ipynb", "01-lines.key.py"} == set(contents_of(tiny.lecturer / "solutions"))
 

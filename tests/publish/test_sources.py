@@ -10,7 +10,7 @@ from coursekit import CoursekitError
 from coursekit.course.files import read_notebook
 from coursekit.teaching.publish.pages import printing
 from coursekit.teaching.publish.site.downloads import exercise_download
-from coursekit.teaching.publish.syllabus.course import find_course
+from coursekit.teaching.publish.syllabus.finding import find_course
 from tests.lessons.course import ROOT
 from tests.publish.courses import text, write_lesson
 

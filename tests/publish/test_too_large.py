@@ -10,7 +10,8 @@ from coursekit.teaching.publish.lessons.handout import handout
 from coursekit.teaching.publish.lessons.slides import deck
 from coursekit.teaching.publish.pages.assets import shared_assets
 from coursekit.teaching.publish.pages.printing import print_pages
-from coursekit.teaching.publish.site.assembly import Card, lesson_page
+from coursekit.teaching.publish.site.assembly import lesson_page
+from coursekit.teaching.publish.site.cards import Card
 from tests.publish.courses import showing, text
 
 pytestmark = pytest.mark.browser
@@ -60,7 +61,7 @@ def test_wide_and_tall_blocks_are_whole(read, chromium):
         text("## Paragraph\n\n" + " and so on and so on, ".join(marks("t", 99))),
     )
     pages = {
-        "slides/a.html": deck(lesson),
+        "slides/a.html": deck(lesson, with_notes=False),
         "handouts/a.html": handout(lesson, filled=False),
         "lessons/a.html": lesson_page(lesson, Card.of(lesson, {})),
     }

@@ -14,6 +14,7 @@ import pytest
 
 from coursekit import CoursekitError
 from coursekit.course.public import declare_public
+from coursekit.teaching.publish.lessons.notes import without_notes
 from coursekit.teaching.publish.site.wheel import missed_in_wheel, wheel
 from tests.lessons.course import ROOT
 
@@ -79,7 +80,10 @@ def test_it_holds_the_whole_library_and_the_whole_course(made, clone):
     held = {name: file for name, file in members(made).items() if ".dist-info/" not in name}
     advice = "If these may be public, see coursekit/course/public.toml."
     assert sorted(whole.keys() - held.keys()) == [], advice
-    assert held == whole
+    assert held == without_notes(whole)
+    assert not [
+        name for name, file in held.items() if name.endswith(".ipynb") and b'"notes":' in file
+    ]
 
 
 def test_it_asks_for_every_dependency_and_its_record_is_true(made):
@@ -124,7 +128,7 @@ def test_nothing_that_a_lecturer_added_and_no_changed_answer_gets_in(made, clone
 
 def test_an_edited_lesson_and_a_set_that_was_run_again_stay_in(made, clone):
     lesson, solved = clone / "notebooks/02-softmax.ipynb", clone / "solutions/02-softmax.ipynb"
-    lesson.write_bytes(lesson.read_bytes().replace(b" the ", b" platypus ", 1))
+    lesson.write_bytes(lesson.read_bytes().replace(b"# Lesson", b"# platypus", 1))
     solved.write_bytes(solved.read_bytes().replace(b'_count": 1', b'_count": 9'))
     files = members(made_from(clone)[0])
     assert files.keys() == members(made).keys()

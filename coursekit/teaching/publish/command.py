@@ -10,17 +10,32 @@ from coursekit.errors import CoursekitError
 
 def publish(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the site goes.")],
-    lessons: Annotated[
+    names: Annotated[
         list[str] | None,
-        typer.Argument(help="Build only these lessons or sets, and keep the rest of DIR."),
+        typer.Argument(
+            metavar="[LESSON or SET]...",
+            help="Build only these, and keep the rest of DIR. A set of your own, such as "
+            "quiz/hw1.toml, goes out as closed homework.",
+        ),
     ] = None,
     lecturer: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Also put solutions and filled-in handouts here."),
+        typer.Option(
+            metavar="FOLDER",
+            help="Also put your own copy here: decks with notes, filled-in handouts and solutions.",
+        ),
     ] = None,
     pdf: Annotated[bool, typer.Option(help="Print the PDFs.")] = True,
+    is_open: Annotated[
+        bool,
+        typer.Option("--open", help="Publish the named sets with their keys, for practice."),
+    ] = False,
+    remove: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SET", help="Take off the site a set that you published by its path."),
+    ] = None,
 ) -> None:
-    """Build slides, handouts and a site from the course in this folder. They need no network."""
+    """Build a site of lessons, slides, handouts and homework. It needs no network."""
     try:
         from coursekit.teaching.publish.build import build
     except ModuleNotFoundError as missing:  # PackageNotFoundError is one too
@@ -29,12 +44,17 @@ def publish(
             'In your clone of coursekit, run `pip install ".[publish]"`, '
             "or use `python3 run.py publish`, which installs it."
         ) from missing
-    from coursekit.teaching.publish.syllabus.course import find_course
+    from coursekit.teaching.publish.syllabus.course import stem_of
+    from coursekit.teaching.publish.syllabus.finding import find_course
 
+    names, removed = names or [], [stem_of(name) for name in remove or []]
     out = out.expanduser().resolve()
     lecturer = lecturer and lecturer.expanduser().resolve()
-    for remark in build(find_course(Path.cwd().resolve()), lessons or [], out, lecturer, pdf):
+    course = find_course(Path.cwd().resolve(), names, is_open, may_be_empty=bool(removed))
+    for remark in build(course, names, out, lecturer, pdf, removed):
         typer.echo(f"Note: {remark}")
     typer.echo(f"Published. Open {out / 'index.html'}")
     if lecturer:
-        typer.echo(f"The solutions and your copies of the handouts are in {lecturer}")
+        typer.echo(f"Your own copy, with notes and solutions, is {lecturer / 'index.html'}")
+    elif not removed and any(page in course.lessons for page in course.choose(names)):
+        typer.echo("To present with your speaker's notes, add --lecturer FOLDER.")

@@ -27,5 +27,6 @@ def destinations(
 
 def _refuse_unfit(course: Course, folder: Path) -> None:
     among_sources = any(folder.is_relative_to(course.folder / name) for name in SOURCES)
-    if among_sources or course.folder.is_relative_to(folder):
+    sources = [course.folder, *course.sets.values()]
+    if among_sources or any(source.is_relative_to(folder) for source in sources):
         raise CoursekitError(f"{folder} holds the course's sources. Name a folder of its own.")

@@ -25,7 +25,7 @@ WORKED_OUT = re.compile(
 
 def numbers_in(text: str) -> list[Decimal]:
     """Each to the places shown, and without its sign. One digit alone is too common to count."""
-    return [value for found in NUMBER.finditer(text) if (value := _value(found))]
+    return list(filter(None, map(_value, NUMBER.finditer(text))))
 
 
 def _value(found: re.Match[str]) -> Decimal | None:
@@ -44,6 +44,7 @@ class Answer:
 
     number: Decimal
     is_near: bool = False
+    is_telling: bool = True  # Whether it gives something away even in a later section.
 
     def is_like(self, other: Decimal) -> bool:
         """Whether they are the same, or the shorter is the longer rounded to enough figures."""
@@ -69,7 +70,12 @@ def answers_in(working: str, question: str, earlier: str) -> tuple[list[Answer],
     exact = [n for n in results if _figures(n) >= 3 and n != n.to_integral_value()]
     short = [n for n in results if _figures(n) < 3]  # which may have been printed earlier by chance
     new = [n for n in numbers_in(working) if not Answer(n).is_among(given)]
-    after = [Answer(n, not Answer(n, is_near=True).is_among(asked)) for n in exact + short + new]
+    after = []
+    for number in exact + short + new:
+        is_near = not Answer(number, is_near=True).is_among(asked)
+        # A small whole number on the way to a result turns up elsewhere by chance.
+        is_small = _figures(number) < 3 and number.as_tuple().exponent == 0
+        after.append(Answer(number, is_near, is_telling=number in results or not is_small))
     return [Answer(n) for n in exact], after
 
 

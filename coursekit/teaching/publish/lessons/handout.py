@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import Comment
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.publish.lessons.gaps import Answer, answers_in, with_gaps
+from coursekit.teaching.publish.lessons.gaps import NUMBER, Answer, answers_in, with_gaps
 from coursekit.teaching.publish.lessons.lesson import Lesson, Piece
 from coursekit.teaching.publish.lessons.slides import (
     Slide,
@@ -33,7 +33,9 @@ def handout(lesson: Lesson, filled: bool) -> str:
     pages = [_on_paper(slide) for slide in slides]
     if not filled:
         _leave_off_what_follows_a_blank(slides, pages)
-        for page, answers in zip(pages, _answers_to_hide(slides, pages, lesson.maths), strict=True):
+        hidden = _answers_to_hide(slides, pages, lesson.maths)
+        for page, answers in zip(pages, hidden, strict=True):
+            _leave_off_tables_with_no_answer(page, answers)
             _hide(page, answers, lesson.maths)
     printed = [(slide, str(page)) for slide, page in zip(slides, pages, strict=True)]
     html = render("handout.html", lesson=lesson, slides=printed, filled=filled)
@@ -57,19 +59,39 @@ def _boxed(piece: Piece) -> str:
 
 
 def _leave_off_what_follows_a_blank(slides: list[Slide], pages: list[BeautifulSoup]) -> None:
-    """That is the outputs and pictures in the rest of its section, and the rest of its slide."""
+    """That is the outputs and pictures in the rest of its section, and the rest of its slide.
+
+    A table of numbers is only marked `data-after-blank`, since a few gaps may be enough.
+    """
     is_after_blank = False
     for slide, page in zip(slides, pages, strict=True):
         is_after_blank = is_after_blank and slide.kind == "idea"
         for block in page.select(f"{BLANKS}, :is({OUTPUTS}):not(.answer *, .on-handout *)"):
             if block.css.match(BLANKS):
                 is_after_blank = True
+            elif is_after_blank and _is_table_of_numbers(block):
+                block["data-after-blank"] = ""
             elif is_after_blank:
                 block.replace_with(_see_the_slide())
         for last in page.select(BLANKS)[-1:]:
             for rest in [each for box in (last, *last.parents) for each in box.next_siblings]:
                 if not (isinstance(rest, Tag) and rest.css.match(".on-handout, .on-handout *")):
                     rest.extract()
+
+
+def _is_table_of_numbers(output: Tag) -> bool:
+    rows, cells = output.select("tbody > tr"), output.select("td")
+    words_in_tables = "".join(table.get_text() for table in output.select("table"))
+    is_alone = output.get_text().split() == words_in_tables.split() and not output.select(PICTURES)
+    return is_alone and len(rows) > 1 and all(NUMBER.fullmatch(it.text.strip()) for it in cells)
+
+
+def _leave_off_tables_with_no_answer(page: BeautifulSoup, answers: list[Answer]) -> None:
+    """Such a table may give the answer in a form that cannot be searched for."""
+    for table in page.select("[data-after-blank]"):
+        numbers = table.get_text(" ")
+        if with_gaps(numbers, [each for each in answers if each.is_near]) == numbers:
+            table.replace_with(_see_the_slide())
 
 
 def _answers_to_hide(
@@ -87,7 +109,7 @@ def _answers_to_hide(
             question = _text(str(page).partition('<div class="answer">')[0], maths)
             blank.replace_with(_space_for(blank, maths))
             before, after = answers_in(working, question, earlier)
-            far = [Answer(answer.number) for answer in after]
+            far = [Answer(answer.number) for answer in after if answer.is_telling]
             for other, answers in enumerate(hidden):
                 answers += before if other < at else after if other < section_ends else far
         earlier += _text(str(page), maths)

@@ -1,5 +1,6 @@
 """A lesson that has been run, as pieces of HTML from which every page is put together."""
 
+import ast
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +14,11 @@ from py_mini_racer import MiniRacer
 
 from coursekit.course.execute import cell_name
 from coursekit.errors import CoursekitError
+from coursekit.teaching.publish.lessons.extended_markdown import ExtendedMarkdown
 from coursekit.teaching.publish.lessons.kernel_extension import FILM
 from coursekit.teaching.publish.lessons.media import Media
-from coursekit.teaching.publish.lessons.outputs import output_html
+from coursekit.teaching.publish.lessons.notes import is_note
+from coursekit.teaching.publish.lessons.outputs import outputs_html
 from coursekit.teaching.publish.pages.headings import NUMBERED
 from coursekit.teaching.publish.pages.maths import Typesetter
 from coursekit.teaching.publish.pages.prose import from_markdown, highlighted
@@ -58,6 +61,7 @@ class Lesson:
 def read_lesson(course: Course, path: Path, notebook: NotebookNode) -> Iterator[Lesson]:
     """The lesson, whose typesetter keeps running until the block ends."""
     media = Media(course, path)
+    markdown = ExtendedMarkdown(notebook.cells)
     pieces: list[Piece] = []
     remarks = []
     with MiniRacer() as engine:
@@ -65,10 +69,10 @@ def read_lesson(course: Course, path: Path, notebook: NotebookNode) -> Iterator[
         for index, cell in enumerate(notebook.cells):
             name = cell_name(path, notebook, index)
             try:
-                pieces += _pieces(for_the_web(cell), index + 1, maths, media)
+                pieces += _pieces(for_the_web(cell), index + 1, markdown, maths, media)
             except CoursekitError as fault:
                 raise CoursekitError(f"{name} {fault}") from fault
-            for collected in (media.remarks, maths.remarks):
+            for collected in (markdown.remarks, media.remarks, maths.remarks):
                 remarks += [f"{name} {remark}" for remark in collected]
                 collected.clear()
         stylesheet = media.keep(maths.stylesheet().encode(), ".css")
@@ -88,29 +92,47 @@ def for_the_web(cell: NotebookNode) -> NotebookNode:
         reworded.update(metadata=cell.metadata, attachments=cell.get("attachments", {}))
         return reworded
     if "task" in tags and cell.cell_type == "code":  # a question, with nothing to check it
-        return NotebookNode(cell, source=CHECK.split(cell.source)[0].rstrip(), outputs=[])
+        return NotebookNode(cell, source=_task_alone(cell.source), outputs=[])
     return cell
 
 
-def _pieces(cell: NotebookNode, at: int, maths: Typesetter, media: Media) -> Iterator[Piece]:
-    if cell.cell_type == "raw" or not cell.source.strip():
+def _task_alone(code: str) -> str:
+    """A task without its check. Whatever follows a function to fill in is there for the check."""
+    task = CHECK.split(code)[0].rstrip()
+    try:
+        statements = ast.parse(task).body
+    except SyntaxError:
+        return task
+    unfinished = [each for each in statements if "..." in ast.unparse(each)]
+    if task != code.rstrip() and unfinished and isinstance(unfinished[-1], ast.FunctionDef):
+        return "\n".join(task.splitlines()[: unfinished[-1].end_lineno])
+    return task
+
+
+def _pieces(
+    cell: NotebookNode, at: int, markdown: ExtendedMarkdown, maths: Typesetter, media: Media
+) -> Iterator[Piece]:
+    if not cell.source.strip():
         return
     slide_type = cell.metadata.get("slideshow", {}).get("slide_type")
     mark = MARKS.get(slide_type, "-")
     tags = cell.metadata.get("tags", [])
     by_hand, on_handout = "by-hand" in tags, "on-handout" in tags
-    said = cell.source if slide_type == "notes" else str(cell.metadata.get("notes") or "")
-    notes = str(from_markdown(said, maths))
-    if slide_type == "notes":
+    said = cell.source if is_note(cell) else str(cell.metadata.get("notes") or "")
+    notes = str(from_markdown(markdown.plain(said), maths))
+    if is_note(cell):
+        if cell.cell_type == "code":
+            media.remarks.append("is code marked as notes, so the students' notebook lacks it.")
         yield Piece(at, mark, notes=notes)
+    elif cell.cell_type == "raw":
+        media.remarks.append("is a raw cell, which is only in the notebook.")
     elif cell.cell_type == "code":
-        alt = cell.metadata.get("alt", "")
-        html = "".join(output_html(output, alt, maths, media) for output in cell.outputs)
+        html = outputs_html(cell, maths, media)
         hide = "hide-input" in tags or any(FILM in out.get("data", {}) for out in cell.outputs)
         code = highlighted(cell.source, "ipython3")
         yield Piece(at, mark, html, code, notes, hide, by_hand, on_handout)
     else:
-        soup = from_markdown(cell.source, maths)
+        soup = from_markdown(markdown.plain(cell.source), maths)
         _link_to_the_site(soup)
         media.gather(soup, cell.get("attachments", {}))
         parts = [(mark, str(soup))] if slide_type in MARKS else _at_headings(soup)
@@ -122,7 +144,8 @@ def _pieces(cell: NotebookNode, at: int, maths: Typesetter, media: Media) -> Ite
 def _link_to_the_site(soup: BeautifulSoup) -> None:
     """These pages are made by publishing, so there is no file for a link to find."""
     for link in soup.select("a[href]"):
-        if page := SITE_PAGE.fullmatch(str(link["href"])):
+        page = SITE_PAGE.fullmatch(str(link["href"]))
+        if page:
             link.attrs = {"data-to": page[1]}
 
 
@@ -140,7 +163,8 @@ def _at_headings(soup: BeautifulSoup) -> list[tuple[str, str]]:
 def _title(path: Path, pieces: list[Piece], maths: Typesetter) -> str:
     """The first top heading as text, less any number in front; failing that, the file's name."""
     for piece in pieces:
-        if not piece.by_hand and (heading := re.search(r"(?s)<h1.*?</h1>", piece.html)):
+        heading = re.search(r"(?s)<h1.*?</h1>", piece.html)
+        if heading and not piece.by_hand:
             text = BeautifulSoup(maths.as_mathml(heading[0]), "html.parser").get_text()
             return re.sub(f"^{NUMBERED}", "", text.strip())
     return path.stem

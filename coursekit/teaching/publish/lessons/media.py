@@ -14,7 +14,7 @@ from coursekit.errors import CoursekitError
 from coursekit.exercises.sets import KEY
 from coursekit.folders import Files
 from coursekit.teaching.publish.site.downloads import exercise_download, is_copy_of_answers
-from coursekit.teaching.publish.syllabus.course import Course
+from coursekit.teaching.publish.syllabus.course import Course, key_beside
 
 Attachments = Mapping[str, Mapping[str, str]]
 
@@ -90,10 +90,10 @@ class Media:
         top = path.parts[0]
         if "solutions" in path.parts or top.startswith(".") or path.name.endswith(KEY):
             return None
-        is_solved = top != "exercises" and target.with_name(path.stem + KEY).is_file()
+        is_solved = top != "exercises" and key_beside(target) is not None
         if path.suffix == ".ipynb" and (is_solved or self.course.leaves_out(target)):
             return None
-        if top != "exercises" and is_copy_of_answers(target):
+        if (top != "exercises" or path.suffix != ".ipynb") and is_copy_of_answers(target):
             return None
         if top == "exercises" and path.suffix == ".ipynb":
             stem = path.relative_to(top).with_suffix("").as_posix()

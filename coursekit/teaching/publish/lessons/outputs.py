@@ -1,5 +1,6 @@
 """A code cell's outputs as HTML."""
 
+import json
 import re
 from base64 import b64decode
 from html import escape
@@ -20,9 +21,18 @@ PICTURES = {"image/svg+xml": ".svg", "image/png": ".png", "image/jpeg": ".jpg", 
 MARKUP = ("text/html", "text/markdown", "text/latex")
 NO_ALT = "A figure drawn by the lesson's code"
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+SEEN_WITHOUT_WORDS = "img, svg, video, audio, iframe, object, embed, table, hr, [data-formula]"
+IN_THE_NOTEBOOK = '<p class="aside">Open the notebook to see what belongs here.</p>'
 
 
-def output_html(output: NotebookNode, alt: str, maths: Typesetter, media: Media) -> str:
+def outputs_html(cell: NotebookNode, maths: Typesetter, media: Media) -> str:
+    alt = cell.metadata.get("alt", "")
+    outputs = [_output_html(output, alt, maths, media) for output in cell.outputs]
+    # A plotting library may first load its scripts, in outputs of their own.
+    return re.sub(f"({re.escape(IN_THE_NOTEBOOK)})+", IN_THE_NOTEBOOK, "".join(outputs))
+
+
+def _output_html(output: NotebookNode, alt: str, maths: Typesetter, media: Media) -> str:
     """The richest form of an output that works without a kernel."""
     if output.output_type == "error":
         return _printout(f"{output.ename}: {output.evalue}")
@@ -34,16 +44,35 @@ def output_html(output: NotebookNode, alt: str, maths: Typesetter, media: Media)
     shown = output.data
     if FILM in shown:
         return _filmed(shown[FILM], alt, shown[LABELS], media)
-    if kind := next((kind for kind in MARKUP if kind in shown), None):
-        soup = _markup(kind, shown[kind], maths)
+    markup = [kind for kind in MARKUP if kind in shown and not _is_drawn_by_script(shown[kind])]
+    if markup:
+        soup = _markup(markup[0], shown[markup[0]], maths)
         media.gather(soup, {})
         return f'<div class="output">{soup}</div>'
-    if kind := next((kind for kind in PICTURES if kind in shown), None):
-        return _picture(output, kind, alt, media)
+    pictures = [kind for kind in PICTURES if kind in shown]
+    if pictures:
+        return _picture(output, pictures[0], alt, media)
     if WIDGET_VIEW in shown:
         media.remarks.append("shows a widget, which needs a kernel. Only explorers move here.")
         return '<p class="aside">Open the notebook to use the controls that belong here.</p>'
+    if "application/json" in shown:
+        return _printout(json.dumps(shown["application/json"], indent=2, ensure_ascii=False))
+    unshown = sorted(shown.keys() - {"text/plain", LABELS})
+    if unshown:
+        media.remarks.append(
+            f"shows {unshown[0]} that only a notebook can draw, so a line stands in its place. "
+            "To publish a figure, have the cell show it as a PNG or an SVG."
+        )
+        return IN_THE_NOTEBOOK
     return _printout(shown.get("text/plain", ""))
+
+
+def _is_drawn_by_script(html: str) -> bool:
+    """As Plotly's, Altair's and Bokeh's figures are. Their scripts need the network."""
+    if "<script" not in html:
+        return False
+    soup = BeautifulSoup(html, "html.parser")
+    return not (soup.get_text().strip() or soup.select(SEEN_WITHOUT_WORDS))
 
 
 def _printout(text: str) -> str:

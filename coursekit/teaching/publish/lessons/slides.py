@@ -54,23 +54,27 @@ def with_answers_open(html: str) -> BeautifulSoup:
     return soup
 
 
-def deck(lesson: Lesson) -> str:
-    slides = [
-        (slide, "".join(map(_blocks, slide.pieces)), lesson.maths.as_mathml(slide.notes))
-        for slide in slides_of(lesson)
-    ]
+def deck(lesson: Lesson, with_notes: bool) -> str:
+    """The students' deck or, with the speaker's notes, the lecturer's."""
+    slides = []
+    for slide in slides_of(lesson):
+        notes = lesson.maths.as_mathml(slide.notes) if with_notes else ""
+        slides.append((slide, "".join(map(_blocks, slide.pieces)), notes))
     return lesson.maths.as_html(render("deck.html", lesson=lesson, slides=slides))
 
 
 def _blocks(piece: Piece) -> str:
     """A piece as blocks that a slide can be split between. `data-pause` waits for a key press."""
     soup = with_answers_open(visible_html(piece))
+    for narrow in soup.select(".drawn > source"):  # A slide is wide, however small its window.
+        narrow.decompose()
     for block in list(soup.contents):
         if str(block).strip() and (not isinstance(block, Tag) or block.name in ("span", "img")):
             block.wrap(soup.new_tag("div"))
     blocks = soup.find_all(True, recursive=False)
     waits = piece.mark == "fragment" or piece.by_hand
     first = next((block for block in blocks if not re.fullmatch(r"h\d", block.name)), None)
-    if blocks and waits and (start := blocks[0] if piece.mark != "slide" else first):
+    start = first if piece.mark == "slide" else next(iter(blocks), None)
+    if start and waits:
         start["data-pause"] = ""
     return str(soup)

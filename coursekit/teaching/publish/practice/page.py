@@ -63,7 +63,9 @@ class Offered(NamedTuple):
     marks: int = 0
 
 
-def practice_page(course: Path, stem: str, files: Files) -> tuple[Files, list[str]]:
+def practice_page(
+    course: Path, stem: str, files: Files, declared_open: QuestionSet | None = None
+) -> tuple[Files, list[str]]:
     """The page for a set that goes out as these files, if it can have one; and any remarks."""
     source = f"exercises/{stem}.ipynb"
     cells = json.loads(files.get(source, b"{}")).get("cells", [])
@@ -71,7 +73,8 @@ def practice_page(course: Path, stem: str, files: Files) -> tuple[Files, list[st
         return {}, []
     beside = tuple(name for name in files if name != source)
     try:
-        questions = files.get(f"exercises/{stem}{QUESTIONS}") or _public_set(course, opened["name"])
+        closed = files.get(f"exercises/{stem}{QUESTIONS}")
+        questions = closed or declared_open or _public_set(course, opened["name"])
         return _page(stem, opened["name"], questions, files[source], beside)
     except CoursekitError as reason:
         return {}, [f"{source} has no practice page: {reason}"]

@@ -2,92 +2,29 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
 from urllib.parse import quote, unquote
 
-from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.folders import SHARED, Files, Folder
 from coursekit.teaching.publish.lessons.lesson import Lesson
 from coursekit.teaching.publish.pages.assets import render
-from coursekit.teaching.publish.pages.headings import sections, with_styled_headings, words_of
+from coursekit.teaching.publish.pages.headings import sections, with_styled_headings
 from coursekit.teaching.publish.site.books import bind, with_contents
+from coursekit.teaching.publish.site.cards import SET_CARDS, Card, SetCard, plain_title
 from coursekit.teaching.publish.site.catalogue import catalogue_of
 from coursekit.teaching.publish.site.downloads import DOWNLOADS, saving_script
 from coursekit.teaching.publish.site.run_it_yourself import run_it_yourself
-from coursekit.teaching.publish.syllabus.course import CONTENTS, Course
+from coursekit.teaching.publish.syllabus.course import (
+    CONTENTS,
+    HOMEWORK,
+    PRACTICE,
+    Course,
+    in_order,
+)
 
 BOOKS = {"course.pdf": "lessons", "all-slides.pdf": "slides"}
 LINK = re.compile(r'data-to="(?P<targets>[^"]*)"(?: href="[^"]*")?')
 PAGER = re.compile(r'(?s)<nav class="pager".*?</nav>')
-
-
-@dataclass(frozen=True)
-class Card:
-    """What the front page says of a lesson. It is kept, for builds that leave the lesson alone."""
-
-    stem: str
-    number: str
-    title: str
-    opening: str
-    minutes: int
-    exercise_data: Sequence[str] = ()
-    lecturers_copy: str | None = None  # its digest: "" if there is none, and None from release 0.1
-    names: Mapping[str, str] = field(default_factory=dict)  # as order.py gives them
-
-    @staticmethod
-    def path(stem: str) -> str:
-        return f"assets/lessons/{stem}/entry.json"
-
-    @classmethod
-    def of(cls, lesson: Lesson, exercises: Files) -> "Card":
-        html = "".join(piece.html for piece in lesson.pieces)
-        cells = (re.findall(r"(?s)<p>.*?</p>", piece.html) for piece in lesson.pieces)
-        paragraphs = next(filter(None, cells), [])[: 1 if lesson.stem == CONTENTS else 2]
-        opening = words_of(lesson.maths.as_mathml(" ".join(paragraphs)))
-        minutes = sum(section.minutes for section in sections(html))
-        data = [name for name in exercises if not name.endswith((".ipynb", QUESTIONS))]
-        return cls(lesson.stem, lesson.number, lesson.title, opening, minutes, data)
-
-    @property
-    def label(self) -> str:
-        return self.title if self.number in ("", "0") else f"{self.number}. {self.title}"
-
-    def saved(self) -> Files:
-        return {self.path(self.stem): json.dumps(vars(self)).encode()}
-
-
-def cards_in(site: Folder) -> dict[str, Card]:
-    """Those of the lessons that earlier builds published."""
-    saved = {stem: Card.path(stem) for stem in site.written if site.is_ours(Card.path(stem))}
-    return {stem: Card(**json.loads(site.read(name))) for stem, name in saved.items()}
-
-
-@dataclass(frozen=True)
-class SetCard:
-    """The same, for homework or any other set that does not go out with a lesson."""
-
-    name: str
-    title: str
-    files: Sequence[str]  # what goes with its notebook
-    names: Mapping[str, str]
-
-    @staticmethod
-    def owner(name: str) -> str:
-        return f"exercises/{name}"
-
-    @staticmethod
-    def path(name: str) -> str:
-        return f"assets/sets/{name}.json"
-
-    def saved(self) -> Files:
-        return {self.path(self.name): json.dumps(vars(self)).encode()}
-
-
-def set_cards_in(site: Folder) -> dict[str, SetCard]:
-    paths = (SetCard.path(owner.removeprefix(SetCard.owner(""))) for owner in site.written)
-    cards = (SetCard(**json.loads(site.read(path))) for path in paths if site.is_ours(path))
-    return {card.name: card for card in cards}
 
 
 def lesson_page(lesson: Lesson, card: Card) -> str:
@@ -115,48 +52,74 @@ def whole_site(
 
     With them come any remarks.
     """
+    kept = [owner for owner in kept if owner in site.written]
     new = {name: content for files in built.values() for name, content in files.items()}
     published = site.files_of(kept) | set(new)
+    is_lecturers = site.audience == "lecturer"
 
     def read(name: str) -> bytes:
         return new[name] if name in new else site.read(name)
 
     cards = [
-        Card(**json.loads(read(Card.path(stem))))
-        for stem in (page.stem for page in course.pages)
-        if {Card.path(stem), f"lessons/{stem}.html"} <= published
+        Card(**json.loads(read(Card.path(page.stem))))
+        for page in course.pages
+        if {Card.path(page.stem), f"lessons/{page.stem}.html"} <= published
     ]
-    contents = next((card for card in cards if card.stem == CONTENTS), None)
-    title = contents.title if contents else "Lessons"
-    title = course.syllabus.title if course.syllabus else title
-    lessons = [card for card in cards if card is not contents]
-    sets: dict[str, list[SetCard]] = {"Homework": [], "More practice": []}
-    for name in course.loose_sets:
-        if SetCard.path(name) in published:
-            card = SetCard(**json.loads(read(SetCard.path(name))))
-            sets["Homework" if name in course.homework else "More practice"].append(card)
-    front_page = render("index.html", title=title, contents=contents, lessons=lessons, sets=sets)
-    shared = {"index.html": front_page.encode(), **_books(title, cards, published, read)}
+    set_cards = [
+        SetCard(**json.loads(read(name))) for name in published if name.startswith(SET_CARDS)
+    ]
+    title = _title(course, cards)
+    shared = {"index.html": _front_page(course, title, cards, set_cards, is_lecturers)}
+    if any(name.startswith("lessons/") for name in new):
+        shared |= _books(title, cards, published, read)
+    else:  # A homework changes no book, and binding is slow.
+        shared |= {book: site.read(book) for book in BOOKS if site.is_ours(book)}
     downloads = {name: read(name) for name in sorted(published) if name.startswith(DOWNLOADS)}
     for name, content in downloads.items():
         shared |= saving_script(name, content)
-    catalogue, remarks = catalogue_of(course, title, downloads, site)
+    catalogue, remarks = ({}, []) if is_lecturers else catalogue_of(course, title, downloads, site)
     shared |= catalogue | run_it_yourself()
     published |= set(shared)
 
-    earlier = {
-        stem: {n: site.read(n) for n in site.files_of([stem]) if _has_links(n) and site.is_ours(n)}
-        for stem in kept
-    }
-    return {
-        owner: {
-            name: _with_links(course, name, content.decode(), cards, published).encode()
-            if _has_links(name)
-            else content
-            for name, content in files.items()
-        }
-        for owner, files in (built | earlier | {SHARED: shared}).items()
-    }, remarks
+    files = built | {owner: _pages_with_links(site, owner) for owner in kept} | {SHARED: shared}
+    for own in files.values():
+        for name in filter(_has_links, own):
+            own[name] = _with_links(course, name, own[name].decode(), cards, published).encode()
+    return files, remarks
+
+
+def _title(course: Course, cards: list[Card]) -> str:
+    """It is the same whichever lessons are out, since a student's folder knows its course by it."""
+    if course.syllabus:
+        return course.syllabus.title
+    titles = [card.title for card in cards if card.stem == CONTENTS]
+    titles += [plain_title(page) for page in course.pages if page.stem == CONTENTS]
+    return next(iter(titles), "Lessons" if course.lessons else "Exercises")
+
+
+def _front_page(
+    course: Course, title: str, cards: list[Card], set_cards: list[SetCard], is_lecturers: bool
+) -> bytes:
+    by_name = {card.name: card for card in set_cards}
+    planned = [name for name in course.loose_sets if name in by_name and name not in course.extras]
+    sets: dict[str, list[SetCard]] = {HOMEWORK: [], PRACTICE: []}
+    for name in planned:
+        sets[course.heading_of(name)].append(by_name.pop(name))
+    for name in sorted(by_name, key=in_order):
+        sets[by_name[name].extra_under].append(by_name[name])
+    return render(
+        "index.html",
+        title=title,
+        contents=next((card for card in cards if card.stem == CONTENTS), None),
+        lessons=[card for card in cards if card.stem != CONTENTS],
+        sets=sets,
+        is_lecturers=is_lecturers,
+    ).encode()
+
+
+def _pages_with_links(site: Folder, owner: str) -> Files:
+    names = filter(_has_links, site.files_of([owner]))
+    return {name: site.read(name) for name in names if site.is_ours(name)}
 
 
 def _books(
@@ -181,9 +144,8 @@ def _given_as(course: Course, address: str) -> str:
 
 
 def _has_links(name: str) -> bool:
-    return name.startswith(("index.html", "lessons/", "slides/", "practice/")) and name.endswith(
-        ".html"
-    )
+    places = ("index.html", "lessons/", "slides/", "practice/")
+    return name.startswith(places) and name.endswith(".html")
 
 
 def _with_links(

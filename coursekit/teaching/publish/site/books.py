@@ -49,7 +49,8 @@ def numbered(pdf: bytes) -> bytes:
     original, copy = PdfReader(BytesIO(pdf)), PdfWriter()
     copy.append(original)
     _number_pages(copy)
-    return pdf_bytes(copy, str((original.metadata or {}).get("/Title", "")))
+    title = original.metadata.title if original.metadata else None
+    return pdf_bytes(copy, title or "")
 
 
 def _number_pages(book: PdfWriter) -> None:

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from base64 import b64encode
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from coursekit.teaching.homework.student_copy import holds_work
 from coursekit.teaching.publish.lessons.kernel_extension import FILM, LABELS
 
 DOWNLOADS = ("notebooks/", "exercises/", "files/")
+HOMEWORK_MODEL = re.compile(rb"(?m)^\s*model\s*=.*~")  # a line that every TOML set has
 
 
 def saving_script(name: str, content: bytes) -> Files:
@@ -88,6 +90,8 @@ def is_copy_of_answers(path: Path) -> bool:
     """Whether a file is a key or a worked set, whatever it has been called."""
     if path.suffix == ".py":
         return b"@question(" in path.read_bytes()
+    if path.suffix == ".toml":
+        return HOMEWORK_MODEL.search(path.read_bytes()) is not None
     is_a_set = path.suffix == ".ipynb" and any(map(answer_number, read_notebook(path).cells))
     return is_a_set and holds_work(path)
 

@@ -14,6 +14,7 @@ from coursekit.course.shipped import PACKAGE
 from coursekit.errors import listing
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import KEY, shipped_sets
+from coursekit.teaching.publish.lessons.notes import without_notes
 from coursekit.teaching.writers import zip_bytes
 
 TAG = "py3-none-any"
@@ -27,6 +28,7 @@ def wheel_name() -> str:
 def wheel() -> bytes:
     """The same bytes each time, from a clone or from an installed coursekit."""
     files = {installed_as(name): shipped_file(name).read_bytes() for name in public_files()}
+    files = without_notes(files)
     for path in (*filter(is_code, PACKAGE.rglob("*")), PACKAGE.with_name("coursekit_command.py")):
         files[path.relative_to(PACKAGE.parent).as_posix()] = path.read_bytes()
     about = f"coursekit-{version('coursekit')}.dist-info"
@@ -44,6 +46,7 @@ def missed_in_wheel(published: Collection[str]) -> list[str]:
         for name in shipped_sets()
         if f"exercises/{name}.ipynb" in published
         and f"exercises/{name}{QUESTIONS}" not in published
+        and f"exercises/{name}{KEY}" not in published
         and f"solutions/{name}{KEY}" not in there
     ]
     tables = sorted(path.name for path in PACKAGE.glob("data/*.csv"))

@@ -2,6 +2,7 @@
 
 const isPrinting = location.search.includes("print-pdf");
 const isInSpeakersWindow = window !== parent && location.search.includes("receiver");
+const ownAddress = () => location.href.split(/[?#]/)[0];
 
 window.laidOut = new Promise((resolve) => addEventListener("load", resolve)).then(async () => {
   const deck = document.querySelector(".deck");
@@ -29,7 +30,9 @@ window.laidOut = new Promise((resolve) => addEventListener("load", resolve)).the
     plugins: [RevealNotes],
   });
   deck.addEventListener("keydown", leaveSliders);
-  shareSliders([...deck.querySelectorAll(".explorer")]);
+  const explorers = [...deck.querySelectorAll(".explorer")];
+  if (isInSpeakersWindow) followProjector(explorers);
+  else leadSpeakersWindow(explorers);
 });
 
 // A key press is needed for each marked block, each answer, and each line of a derivation after
@@ -48,13 +51,15 @@ function numberSteps(body) {
   }
 }
 
-// Arrow keys belong to a focused slider or menu, and the space bar to a tick box. The rest of a
-// clicker's keys still turn the page.
+// Arrow keys belong to a focused slider, menu or row of buttons, and the space bar to a tick box.
+// The rest of a clicker's keys still turn the page.
 function leaveSliders(event) {
-  if (!event.target.matches(".explorer :is(input, select)")) return;
+  if (!event.target.matches(".explorer :is(input, select, .ck-buttons button)")) return;
   const turn = { PageDown: Reveal.next, PageUp: Reveal.prev, Escape: () => {} };
-  Object.assign(turn, event.target.type === "checkbox" ? { ArrowRight: Reveal.next, ArrowLeft: Reveal.prev } : { " ": Reveal.next });
-  if (event.key.startsWith("Arrow")) event.stopPropagation();
+  if (event.target.type === "checkbox") Object.assign(turn, { ArrowRight: Reveal.next, ArrowLeft: Reveal.prev });
+  else turn[" "] = Reveal.next;
+  if (event.key.startsWith("Arrow") || event.key === "Enter") event.stopPropagation();
+  if (event.key.startsWith("Arrow") && event.target.matches("button")) pressNeighbour(event);
   if (!(event.key in turn)) return;
   event.preventDefault();
   event.stopPropagation();
@@ -62,18 +67,59 @@ function leaveSliders(event) {
   turn[event.key]();
 }
 
-// A slider that is moved on the projector moves in the speaker's window, and the other way round.
-function shareSliders(explorers) {
-  const others = new Set(isInSpeakersWindow && parent.opener ? [parent.opener] : []);
-  const tell = (other, explorer) => other.postMessage({ explorer, positions: explorers[explorer].positions() }, "*");
-  explorers.forEach((figure, explorer) => {
-    figure.addEventListener("moved", () => others.forEach((other) => tell(other, explorer)));
-  });
+function pressNeighbour({ target, key }) {
+  const buttons = [...target.parentElement.querySelectorAll("button")];
+  const pressed = buttons.findIndex((button) => button.ariaPressed === "true");
+  const neighbour = buttons[pressed + (key === "ArrowRight" || key === "ArrowDown" ? 1 : -1)];
+  neighbour?.focus();
+  neighbour?.click();
+}
+
+// The speaker's window holds two copies of the deck, and outlives the projector's page. So each
+// copy calls the projector every second, and starts again when another page answers.
+function followProjector(explorers) {
+  const settings = new URLSearchParams(location.search);
+  let joined;
+  const call = () => parent.opener?.postMessage({ calls: true, joined }, "*");
   addEventListener("message", ({ data, source }) => {
-    explorers[data?.explorer]?.move(data.positions);
-    if (data?.joins !== true) return;
-    others.add(source);
-    explorers.forEach((_, explorer) => tell(source, explorer));
+    if (source !== parent.opener || !data?.page) return;
+    const isSameDeck = data.address === ownAddress();
+    if (isSameDeck && (joined ?? data.page) === data.page) {
+      joined = data.page;
+      return;
+    }
+    settings.set("page", data.page); // Otherwise a reloaded deck's address would be the same.
+    location.replace(`${data.address}?${settings}#/${data.slide}`);
   });
-  others.forEach((projector) => projector.postMessage({ joins: true }, "*"));
+  shareSliders(explorers, () => [parent.opener], () => joined);
+  setInterval(call, 1000);
+  call();
+}
+
+function leadSpeakersWindow(explorers) {
+  const page = Math.random().toString(36).slice(2);
+  const copies = new Set();
+  const tell = shareSliders(explorers, () => copies, () => page);
+  addEventListener("message", ({ data, source }) => {
+    if (!data?.calls || data.joined === page) return;
+    source.postMessage({ page, address: ownAddress(), slide: Reveal.getIndices().h }, "*");
+    copies.add(source);
+    explorers.forEach((_, explorer) => tell(source, explorer));
+    Reveal.dispatchEvent({ type: "overviewhidden" }); // on which the notes plug-in sends its place
+  });
+}
+
+// A slider that is moved on the projector moves in the speaker's window, and the other way round.
+function shareSliders(explorers, others, projectorsPage) {
+  function tell(other, explorer) {
+    other?.postMessage({ on: projectorsPage(), explorer, positions: explorers[explorer].positions() }, "*");
+  }
+  explorers.forEach((figure, explorer) => {
+    figure.addEventListener("moved", () => others().forEach((other) => tell(other, explorer)));
+  });
+  addEventListener("message", ({ data }) => {
+    if (!data?.positions || data.on !== projectorsPage()) return;
+    explorers[data.explorer].move(data.positions);
+  });
+  return tell;
 }

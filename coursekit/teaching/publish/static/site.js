@@ -7,11 +7,18 @@ for (const table of document.querySelectorAll("main table:not(.ck-working)")) {
 }
 
 // A formula cannot break across lines. One that is wider than the screen gets a line to itself.
-// A wide equation shrinks a little. Whatever must still scroll can do so from the keyboard.
+// A wide equation shrinks a little, or else runs on, as on paper. Whatever must still scroll says
+// so, and can do so from the keyboard.
+const MOST_SQUEEZE = 0.75;
+
 function allowForWidth(box) {
   box.style.removeProperty("--squeeze");
-  const room = box.clientWidth / box.scrollWidth;
-  if (room < 1 && box.matches(".display")) box.style.setProperty("--squeeze", Math.max(room - 0.02, 0.75));
+  const room = () => box.clientWidth / box.scrollWidth - 0.02;
+  if (box.matches(".display") && box.scrollWidth > box.clientWidth) {
+    const squeeze = Math.max(room(), MOST_SQUEEZE);
+    if (room() < MOST_SQUEEZE) wrapEquation(box); // from paper.js
+    box.style.setProperty("--squeeze", squeeze);
+  }
   if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   else box.removeAttribute("tabindex");
 }

@@ -7,7 +7,14 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode, v4
 
-from coursekit.teaching.publish.syllabus.course import CONTENTS, Course, in_order, number_of
+from coursekit.teaching.publish.syllabus.course import (
+    CONTENTS,
+    HOMEWORK,
+    PRACTICE,
+    Course,
+    in_order,
+    number_of,
+)
 from coursekit.teaching.publish.syllabus.renumbering import References, spans, title_of
 
 LESSONS, ROUTES = "## The lessons", "## Routes through the course"
@@ -121,16 +128,17 @@ def _table(course: Course, written: str, out: Collection[str]) -> str:
 
 
 def _loose_sets(course: Course, out: Collection[str]) -> Iterator[str]:
-    names = [
-        name for name in course.loose_sets if course.given_as(f"exercises/{name}.ipynb") in out
-    ]
-    for heading, is_homework in [("Homework", True), ("More practice", False)]:
-        if links := [
+    names = [name for name in course.loose_sets if name not in course.extras]
+    names = [name for name in names if course.given_as(f"exercises/{name}.ipynb") in out]
+    for heading in (HOMEWORK, PRACTICE):
+        links = [
             f"- [{title_of(course.sets[name])}](../exercises/{quote(name)}.ipynb)"
             for name in names
-            if (name in course.homework) == is_homework
-        ]:
-            yield from (f"### {heading}", "\n".join(links))
+            if course.heading_of(name) == heading
+        ]
+        if links:
+            yield f"### {heading}"
+            yield "\n".join(links)
 
 
 def _cells(row: str) -> list[str]:

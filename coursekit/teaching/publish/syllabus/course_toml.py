@@ -13,6 +13,7 @@ EXAMPLES = {
     "lessons": '[1, 2, "06-cumulative-logits"]',
     "sets": '[1, "4b", "revision-nominal"]',
     "homework": '["homework/hw1"]',
+    "open": '["homework/hw1"]',
 }
 
 
@@ -25,6 +26,7 @@ class Syllabus:
     lessons: list[str] | None
     sets: list[str] | None
     homework: list[str]
+    open: list[str]
 
 
 def read_syllabus(folder: Path) -> Syllabus | None:
@@ -60,6 +62,5 @@ def read_syllabus(folder: Path) -> Syllabus | None:
         for key, value in written.items()
         if isinstance(value, list)
     }
-    return Syllabus(
-        title, description, lists.get("lessons"), lists.get("sets"), lists.get("homework", [])
-    )
+    homework, opened = lists.get("homework", []), lists.get("open", [])
+    return Syllabus(title, description, lists.get("lessons"), lists.get("sets"), homework, opened)

@@ -16,8 +16,11 @@ from nbformat import NotebookNode
 from coursekit.course.files import read_notebook
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, listing
+from coursekit.exercises.questions.key_notebook import as_markdown
+from coursekit.exercises.saved.cells import markdown_of, tags_of
+from coursekit.exercises.sets import load_set
 from coursekit.teaching.publish.pages.headings import NUMBERED
-from coursekit.teaching.publish.syllabus.course import Course, number_of
+from coursekit.teaching.publish.syllabus.course import Course, key_beside, number_of
 
 GAP = r"(?:[ \xa0]|&nbsp;|[ ]?\n[> ]*)"
 N = r"\d{1,2}[a-z]?(?![^\W_]|[.,]\d{3}|\.\d|%)"
@@ -37,7 +40,8 @@ MARKDOWN = re.compile(
 )
 CODE = re.compile(r"""(?m)(^ *\"\"\"(?s:.*?)\"\"\"|#.*)|\"\"\"(?s:.*?)\"\"\"|"[^"\n]*"|'[^'\n]*'""")
 ADDRESS = re.compile(
-    r"""(?:(?<=\]\(<)[^>#\n]+|(?<=href=["'])[^"'#\n]+|(?:(?<=\]\()|(?<=\]: ))[^<)\s#]+)\.ipynb"""
+    r"""(?:(?<=\]\(<)[^>#\n]+|(?<=href=["'])[^"'#\n]+|(?:(?<=\]\()|(?<=\]: ))[^<)\s#]+)"""
+    r"\.(?:ipynb|toml)"
 )
 NEIGHBOURS = {
     -1: re.compile(r"(?i)\blast time\b|\b(last|previous) (lesson|week)\b"),
@@ -179,7 +183,7 @@ class References:
     def _source_at(self, address: str) -> str | None:
         path = Path(os.path.normpath(self.path.parent / unquote(address)))
         if self.course.set_at(path):
-            return f"exercises/{path.name}"
+            return f"exercises/{path.stem}.ipynb"
         is_known = path in self.course.lessons or self.course.leaves_out(path)
         return f"{path.parent.name}/{path.name}" if is_known else None
 
@@ -215,12 +219,13 @@ class References:
 
 def title_of(path: Path) -> str:
     """A lesson's or a set's heading, as Markdown, without its number."""
+    key = key_beside(path)
+    if key and not path.is_file():
+        return as_markdown(load_set(key).title)
     for each in (path, shipped_course() / path.parent.name / path.name):
         for cell in read_notebook(each).cells if each.is_file() else []:
-            is_prose = cell.cell_type == "markdown" and "by-hand" not in cell.metadata.get(
-                "tags", []
-            )
-            if is_prose and (heading := re.search(r"(?m)^# +(.+)", cell.source)):
+            heading = re.search(r"(?m)^# +(.+)", markdown_of(cell))
+            if heading and "by-hand" not in tags_of(cell):
                 return re.sub(f"^{NUMBERED}", "", heading[1].strip())
     return path.stem
 
