@@ -203,7 +203,7 @@ def aic_and_bic(page):
 
 def confusion_matrix(page):
     counts = page.cells
-    k = page.names.index("truly " + page.find("Take “(.*?)” as positive"))
+    k = page.names.index(page.find("Take “(.*?)” as positive"))
     negatives = np.delete(counts, k, axis=0)
     page.write("accuracy", np.trace(counts) / counts.sum())
     page.write("tpr", counts[k, k] / counts[k].sum())

@@ -38,14 +38,15 @@ def confusion_matrix(study: Study, draw: Draw) -> Problem:
     else:
         rule = "It predicts the most probable category."
         positive = f"Take {label} as positive, and all the other categories as negative."
-    rows = [f"truly {name}" for name in study.categories]
-    columns = [f"predicted {name}" for name in study.categories]
     return Problem(
         given={"counts": counts, "positive": study.categories[k]},
         shown=[
             wording.model(study),
-            f"{rule} Suppose that it is tried on {n} new {study.cases}, with these results.",
-            pd.DataFrame(counts, rows, columns),
+            f"{rule} Suppose that it is tried on {n} new {study.cases}. The rows are their true "
+            "categories, and the columns are the predicted ones.",
+            pd.DataFrame(
+                counts, pd.Index(study.categories, name="true category"), study.categories
+            ),
             f"{positive} Give each answer as a proportion.",
         ],
         parts=[
