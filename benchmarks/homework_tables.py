@@ -18,6 +18,7 @@ from coursekit.exercises.marking import mark
 from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.saved.records import Record
 from coursekit.exercises.sets import load_set
+from coursekit.teaching.homework.checking import weaknesses
 from coursekit.teaching.homework.ready_made import homework
 from tests.kinds import student
 
@@ -68,7 +69,10 @@ def tried(name: str) -> tuple[int, int, float, int]:
     with contextlib.redirect_stdout(io.StringIO()):
         homework(Path(name), Path("table.csv"), model, **options)
 
-    questions = load_set(Path(f"{name}.toml")).questions
+    whole = load_set(Path(f"{name}.toml"))
+    for remark in weaknesses(whole):
+        print(f"{name}: {remark}", file=sys.stderr)
+    questions = whole.questions
     lost, fewest = 0.0, VARIANTS
     for question in questions:
         for file, content in question.files.items():

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
 from coursekit.exercises import Choice, Draw, Number, Problem, Written, question
 from coursekit.exercises.kinds.common import wording
@@ -87,12 +88,14 @@ class Kind:
                 f"it is about {' or '.join(self.models)} models, and not {study.model} ones"
             )
         problem = self.pose(study, draw)
-        printed = [] if self.is_read_off else _figures(problem.given)
+        figures = _figures(problem.given)
         answers: dict[str, object] = {}
         for part in problem.parts:
             if isinstance(part, Number):
                 answers[part.name] = part.worked(part.answer, answers)
-                draw.require(not _is_guessable(part, answers[part.name], printed))
+                right = np.asarray(answers[part.name], dtype=float)
+                printed = [x for x in figures if not (self.is_read_off and abs(x) == abs(right))]
+                draw.require(not _is_guessable(part, right, printed))
         opening = [wording.tidy(say)] if say.strip() else []
         parts = problem.parts if marks is None else _out_of(marks, problem.parts)
         return replace(problem, shown=[*opening, *problem.shown], parts=parts)
@@ -113,14 +116,15 @@ def _figures(given: Mapping[str, object]) -> list[float]:
     return [float(x) for array in arrays if array.dtype.kind in "if" for x in array]
 
 
-def _is_guessable(part: Number, right: object, printed: Sequence[float]) -> bool:
+def _is_guessable(part: Number, right: Array, printed: Sequence[float]) -> bool:
+    """Whether a round number, a printed one, or the answer turned about would pass for it."""
     if not part.places:
         return False  # A count is what the model makes it.
-    shape = np.shape(np.asarray(right))
-    guesses = [*GUESSES, 1 / shape[0]] if shape else [*GUESSES, *printed]
-    distances = np.abs(np.subtract.outer(guesses, np.ravel(np.asarray(right, dtype=float))))
-    nearest = guesses[int(distances.max(axis=1).argmin())]
-    return part.agrees(np.full(shape, nearest), right, 1.5)
+    figures = [*GUESSES, 1 / right.size] if right.ndim else [*GUESSES, *printed]
+    with np.errstate(divide="ignore"):
+        guesses = [-right, 1 / right, 1 - right, *(np.full(right.shape, x) for x in figures)]
+    distances = np.abs(np.array(guesses) - right).reshape(len(guesses), -1).max(axis=1)
+    return part.agrees(guesses[distances.argmin()], right, 1.5)
 
 
 def _out_of(marks: int, parts: Sequence[Part]) -> list[Part]:
