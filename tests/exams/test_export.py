@@ -235,3 +235,10 @@ def test_only_the_tagged_part_of_an_introduction_is_printed(lecturer):
     (paper,) = lecturer.read().values()
     assert "Everyone here is over 18" in paper and "Due Friday" not in paper
     assert "tag its cell `on-paper`" in said
+
+
+def test_a_keys_own_title_is_printed_as_it_is(lecturer):
+    (lecturer.folder / "village.ipynb").unlink()
+    lecturer.key.write_text(f"TITLE = 'Chile *1988*'\n{lecturer.key.read_text('utf-8')}", "utf-8")
+    lecturer.export("--copies", "1", sets=["village.key.py:1"])
+    assert "Chile *1988*" in next(iter(lecturer.read().values()))

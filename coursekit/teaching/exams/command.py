@@ -83,11 +83,13 @@ def _line(option: str, text: str | None) -> str:
 
 def _title_of(sections: Sequence[Section]) -> str:
     """A single set's own title, less any "Exercises 2:" before it."""
-    heading = re.match(
-        r"# (?:(?:Exercises \w+|Revision): )?([^$\n]+)$", introduction(sections[0].source), re.M
-    )
-    is_single = len({section.source.name for section in sections}) == 1
-    return re.sub(r"[*`]", "", heading[1]).strip() if heading and is_single else "Examination"
+    source = sections[0].source
+    if any(section.source.name != source.name for section in sections):
+        return "Examination"
+    if not source.has_notebook:
+        return source.title
+    heading = re.match(r"# (?:(?:Exercises \w+|Revision): )?([^$\n]+)$", introduction(source), re.M)
+    return re.sub(r"[*`]", "", heading[1]).strip() if heading else "Examination"
 
 
 def _lines(rubric: str) -> list[str]:

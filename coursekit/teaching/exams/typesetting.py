@@ -108,7 +108,7 @@ def _picture(address: str, source: QuestionSet, attached: dict[str, list[str]]) 
     path = source.key.parent / name
     if not path.is_file():
         raise CoursekitError(f"shows {name}, which is not there. Put it beside the key.")
-    return _data(path.read_bytes(), mimetypes.guess_type(path)[0] or "")
+    return _data(path.read_bytes(), mimetypes.MimeTypes().guess_type(path)[0] or "")
 
 
 def _data(content: bytes, kind: str) -> str:
