@@ -178,8 +178,8 @@ def assert_reported(week, said):
 
 
 def settle_the_borrowed_id(week, decision):
-    (row,) = table(Path(week, "settle.csv"))
-    assert BORROWER.id in row["student"] and LENDER.id in row["why"]
+    (row,) = (row for row in table(Path(week, "decisions.csv")) if row["state"] == "unsettled")
+    assert BORROWER.id in row["student"] and LENDER.id in row["held_because"]
     decide(Path(week), decision, row["file"])
 
 
@@ -188,7 +188,7 @@ def mark(week, decisions):
     path = Path(week, "decisions.csv")
     rows = table(path)
     for row in rows:
-        if not row["mark"]:
+        if row["question"] and not row["mark"]:
             row["mark"], row["comment"] = decisions(row)
     write_csv(path, [list(rows[0]), *(row.values() for row in rows)], ";", "utf-8-sig")
 
@@ -245,12 +245,9 @@ def week_1_on_canvas(course):
     assert canvas.marks == scaled(sent, 10) | {ILL: "EX"} and set(given) == set(sent)
 
     settle_the_borrowed_id("week1", "count")
-    overrides = [
-        ["student", "question", "part", "mark", "comment"],
-        [APPEALS.id, 1, "twice", 1.5, "The method is right."],
-        *([UNRUN.id, number, part, 1, ""] for number, part in [(1, "twice"), (2, "more")]),
-    ]
-    write_csv(Path("week1/decisions.csv"), overrides)
+    mark("week1", lambda row: ("1", ""))
+    appeal = {"question": 1, "part": "twice", "mark": 1.5, "comment": "The method is right."}
+    decide(Path("week1"), "", student=APPEALS.id, **appeal)
     marks |= {APPEALS: 4.5, UNRUN: 2}
     grade_and_return("week1", canvas, "--column", "Quiz")
     assert noted("week1", "kept the roster's mark") == [APPEALS]

@@ -61,7 +61,7 @@ class Marked:
     verdicts: tuple[Verdict, ...]
     problem: Problem = field(compare=False, repr=False)  # The one that it was marked against.
     stale: bool = False  # It may not be the question that the student answered.
-    aside: str = ""  # What else the student typed under the question, for a person to read.
+    unrecorded: str = ""  # What else the student typed under the question, for a person to read.
 
     @property
     def score(self) -> float:

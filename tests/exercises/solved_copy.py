@@ -37,10 +37,9 @@ def solved_copy(
             values = {**problem.answers, **plots, **(answers or {}).get(number, {})}
             record = recorded(questions.name, normal_id(student), number, problem.prompt, values)
             cell.source = solutions[number]
-            if any(part.by_hand for part in problem.parts):
-                # Were its blank gone, a part that was left out would be put to a person.
-                left = [s.blank for s in problem.prompt.slots if record.answers[s.name] is None]
-                cell.source = "\n".join([*left, cell.source])
+            # Were its blank gone, a part that was left out would be put to a person.
+            left = [s.blank for s in problem.prompt.slots if record.answers[s.name] is None]
+            cell.source = "\n".join([*left, cell.source])
             shown = verdicts_message(mark(number, problem, record), record).bundle()
         else:
             continue

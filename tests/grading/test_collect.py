@@ -8,8 +8,8 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import pytest
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.grading import collect as module
-from coursekit.teaching.grading.collect import LARGEST_FILE, collect
+from coursekit.teaching.grading.intake import download as module
+from coursekit.teaching.grading.intake.download import LARGEST_FILE, collect
 from coursekit.teaching.grading.status import Ungradable
 
 

@@ -89,7 +89,7 @@ def test_work_that_only_looks_blank_is_put_to_a_person(seminar):
     scores = seminar.download(files | {"unrun": seminar.typed("unrun", "Never run.")})
     assert scores == dict.fromkeys(files, WAITS) | {
         "reworded": ("1", "ok"),
-        "unrun": ("", "awaits marking; needs rerun"),
+        "unrun": ("", "needs rerun"),
     }
     found = ("It is *twice*", "Never run.", "there are two", "Never handed in.")
     assert all(words in str(seminar.view()) for words in found)

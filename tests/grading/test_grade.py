@@ -71,10 +71,10 @@ def test_a_saved_mark_is_not_trusted(room):
     assert marks(room.grade_one(notebook)) == ["4", "0", "1", "3"]
 
 
-def test_a_classmates_answers_earn_nothing(room):
+def test_a_classmates_answers_get_no_mark(room):
     copied = json.dumps(room.solved("ann")).replace("ann", "bob").encode()
     row = room.grade_one(copied)
-    assert (row["q1"], row["q2"], row["status"]) == ("0", "0", "other numbers")
+    assert (row["q1"], row["q2"], row["status"]) == ("", "", "other numbers")
 
 
 def test_an_untouched_set_scores_0(room):
@@ -99,7 +99,7 @@ def test_work_partly_without_outputs_keeps_its_other_marks(room):
     notebook = room.solved("ann")
     answer_cell(notebook, 2).outputs = []
     row = room.grade_one(notebook)
-    assert (marks(row), row["status"]) == (["5", "2", "", "3"], "needs rerun")
+    assert (marks(row), row["status"]) == (["", "2", "", "3"], "needs rerun")
 
 
 def test_an_answer_older_than_its_cell_is_flagged(room):
@@ -132,7 +132,7 @@ def test_a_messy_download_gives_a_row_for_every_file_and_is_not_changed(room):
         "second.ipynb": (room.halved(" 7"), "4", "duplicate ID"),
         "nobody.ipynb": (room.solved(""), "6", "missing ID"),
         "nobody else.ipynb": (room.halved(""), "4", "missing ID"),
-        "mixed.ipynb": (mixed, "4", "needs rerun; mixed IDs"),
+        "mixed.ipynb": (mixed, "", "needs rerun; mixed IDs"),
         "newer.ipynb": (newer, "", "newer format"),
         "cut.ipynb": (json.dumps(room.solved("cut")).encode()[:900], "", "unreadable"),
         "empty.ipynb": (b"", "", "unreadable"),
@@ -181,7 +181,8 @@ def test_any_saved_answer_costs_only_its_own_marks(room, answer):
     notebook = json.loads(json.dumps(room.solved("ann")))
     notebook["cells"][3]["outputs"][0]["data"][MIME]["answers"]["twice"] = answer
     notebook["cells"][9]["outputs"][0]["data"][MIME]["answers"]["square"] = answer
-    assert marks(room.grade_one(notebook))[::2] == ["1", "1"]
+    row = room.grade_one(notebook)
+    assert row["q2"] == "1" and row["score"] == ("1" if row["status"] == "ok" else "")
 
 
 @pytest.mark.parametrize(

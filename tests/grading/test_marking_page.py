@@ -117,7 +117,7 @@ def test_two_tabs_and_two_markers_lose_nothing(seminar, desk):
     assert seminar.scores() == expected
 
     first.reload()
-    expect(second.locator("#standing")).to_contain_text("reload this page")
+    expect(second.locator("#progress")).to_contain_text("reload this page")
     keys(first, "n", "k", "n", "2")
     save(first, seminar.out / "marking-d.json")
     assert [score for score, _ in seminar.scores().values()] == ["3", "3", "4", "3"]

@@ -8,9 +8,9 @@ from bs4 import BeautifulSoup
 
 from coursekit.exercises.sets import load_set, shipped_sets
 from coursekit.teaching.grading.batch import grade_all
-from coursekit.teaching.grading.collect import collect
+from coursekit.teaching.grading.intake.download import collect
 from coursekit.teaching.grading.reports.class_summary import commonest_mistakes, hardest_questions
-from coursekit.teaching.grading.reports.question_text import question_html
+from coursekit.teaching.grading.reports.rendering import question_html
 from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import answer_cell, coursekit
 

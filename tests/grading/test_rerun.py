@@ -24,13 +24,13 @@ def test_a_class_is_marked_by_what_its_code_does(room):
         room.hand_in(name, notebook if name == "pretends" else without_outputs(notebook))
     room.hand_in("essay", b"words")
 
-    rows = room.grade("--rerun", "--timeout", 120)
+    rows = room.grade("--rerun-all", "--timeout", 120)
     assert {name: (marks(row), row["status"]) for name, row in rows.items()} == {
         "unsaved": (["6", "2", "1", "3"], "ok"),
         "shuffled": (["6", "2", "1", "3"], "ok"),
         "computed": (["6", "2", "1", "3"], "ok"),
-        "pretends": (["4", "0", "1", "3"], "lower on rerun"),
-        "crashes": (["4", "0", "1", "3"], "ok"),
+        "pretends": (["", "", "1", "3"], "lower on rerun"),
+        "crashes": (["", "", "1", "3"], "failed on rerun"),
         "blank": (["0", "0", "0", "0"], "no answers"),
         "essay": (["", "", "", ""], "not a notebook"),
     }
@@ -55,7 +55,7 @@ def test_a_hand_in_sees_its_data_but_no_key_and_no_classmate(room):
     answer_cell(
         notebook, 2
     ).source = f"import os\nassert not any(map(os.path.exists, {private}))\nq2.check(q2.x + 1)"
-    row = room.grade_one(notebook, "--rerun", "--data", data, "--timeout", 120)
+    row = room.grade_one(notebook, "--rerun-all", "--data", data, "--timeout", 120)
     assert (row["student"], marks(row)) == ("ann", ["6", "2", "1", "3"])
 
 
@@ -88,8 +88,8 @@ def test_writing_and_plots_survive_a_rerun_and_keep_their_marks(seminar):
     seminar.decide("broken", "line", "1")
     seminar.hand_in("unsaved", unsaved)
 
-    assert seminar.scores("--rerun") == {
-        "broken": ("4", "lower on rerun; not reproduced"),
+    assert seminar.scores("--rerun-all") == {
+        "broken": ("", "lower on rerun; not reproduced"),
         "unsaved": ("", "awaits marking"),
     }
     written, drawn = (

@@ -1,46 +1,23 @@
 """Grade every file of a download. Nothing in one file can stop the rest."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from tqdm import tqdm
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises.sets import QuestionSet
-from coursekit.teaching.grading.by_hand.identity import fingerprint
-from coursekit.teaching.grading.collect import Upload
-from coursekit.teaching.grading.grades import Grade, flag_duplicates, named, score_answers
+from coursekit.folders.record import digest
+from coursekit.teaching.grading.grades import Grade, flag_duplicates
+from coursekit.teaching.grading.intake.doubts import from_saved, hold_what_is_left
+from coursekit.teaching.grading.intake.download import Upload
 from coursekit.teaching.grading.intake.hand_in import HandIn, read_hand_in
-from coursekit.teaching.grading.intake.unrecorded import Aside, with_aside
 from coursekit.teaching.grading.status import Status, Ungradable
+from coursekit.teaching.platforms.senders import submission_of
 
 Method = Callable[[str, HandIn], Grade]
-
-# What the names of one student's files start with: in their own zip, or from each platform.
-SUBMISSION = re.compile(
-    r"""
-    .*_attempt_\d{4}(?:-\d\d){5}                    # Blackboard
-    | .*_\d+_assignsubmission_                      # Moodle
-    | (?:.*/)?[^/_]+_(?:LATE_)?\d{3,}_(?=\d{3,}_)   # Canvas
-    | .*\.zip/
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-
-
-def from_saved(file: str, hand_in: HandIn) -> Grade:
-    """Score the answers saved in the notebook, and flag any work that they don't reflect."""
-    grade = score_answers(file, hand_in.questions, hand_in.saved)
-    advice = "Run all the cells and save the notebook, or have it graded with a rerun."
-    if unrun := hand_in.saved.unrun(hand_in.questions):
-        reason = f"No answer was saved after the last edit to {named(unrun)}. {advice}"
-        grade.leave_open(unrun, Status.NEEDS_RERUN, reason)
-    elif hand_in.unrun_extras and not grade.answered:
-        reason = f"The notebook was edited, but saved without outputs. {advice}"
-        grade.leave_open([q.number for q in grade.marked], Status.NEEDS_RERUN, reason)
-    return grade
 
 
 def grade_all(
@@ -61,41 +38,39 @@ def grade_all(
     return grades
 
 
-def _ignore_enclosures(grades: Sequence[Grade]) -> None:
-    """A receipt or a data file is no cause for alarm, if its student's notebook came with it."""
-    submissions = defaultdict(list)
-    for grade in grades:
-        if start := SUBMISSION.match(grade.file):
-            submissions[start[0]].append(grade)
-    for files in submissions.values():
-        if len({grade.student for grade in files if grade.marked}) == 1:
-            for grade in files:
-                if Status.NOT_A_NOTEBOOK in grade.flags:
-                    grade.flags = {Status.IGNORED: "It came with a notebook that was marked."}
-
-
-def _for_a_person(grade: Grade, hand_in: HandIn) -> Grade:
-    """Add what a marker needs: work that no check recorded, and a way to know the file again."""
-    saved, asides = hand_in.saved, hand_in.asides
-    for place, question in enumerate(grade.marked):
-        aside, unrun = asides.get(question.number, Aside()), question.number in grade.unrun
-        grade.marked[place] = with_aside(question, aside, saved.answer_cells, unrun)
-    if grade.answered:
-        grade.flags.pop(Status.NO_ANSWERS, None)
-    answers = {number: record.answers for number, record in sorted(saved.records.items())}
-    grade.work = fingerprint([hand_in.code, answers, [each.notes for each in asides.values()]])
-    grade.checked_at = saved.checked_at
-    return grade
-
-
 def _grade(upload: Upload, sets: Sequence[QuestionSet], method: Method) -> Grade:
     try:
         hand_in = read_hand_in(upload, sets)
-        return _for_a_person(method(upload.name, hand_in), hand_in)
+        grade = method(upload.name, hand_in)
+        hold_what_is_left(grade, hand_in)
+        grade.work, grade.checked_at = hand_in.digest, hand_in.saved.checked_at
+        return grade
     except Ungradable as refusal:
-        return Grade(upload.name, flags={refusal.status: str(refusal)})
+        return _ungraded(upload, refusal.status, str(refusal))
     except CoursekitError:
         raise  # The fault is in the lecturer's key or set-up, and would spoil every row.
     except Exception as error:
-        reason = f"Its answers could not be marked ({type(error).__name__}: {error})"[:300]
-        return Grade(upload.name, flags={Status.UNREADABLE: reason})
+        reason = f"Its answers could not be marked ({type(error).__name__}: {error})"
+        return _ungraded(upload, Status.UNREADABLE, reason[:300])
+
+
+def _ungraded(upload: Upload, status: Status, reason: str) -> Grade:
+    grade = Grade(upload.name, flags={status: reason}, work=f"{upload.size} bytes")
+    with suppress(Ungradable):
+        grade.work = digest(upload.read())
+    return grade
+
+
+def _ignore_enclosures(grades: Sequence[Grade]) -> None:
+    """A receipt or a data file is no cause for alarm, if its student's notebook came with it."""
+    if not any(Status.NOT_A_NOTEBOOK in grade.flags for grade in grades):
+        return
+    submissions = defaultdict(list)
+    for grade in grades:
+        submissions[submission_of(grade.file)].append(grade)
+    submissions.pop("", None)
+    for files in submissions.values():
+        students = {grade.student for grade in files if grade.marked}
+        for grade in files:
+            if len(students) == 1 and Status.NOT_A_NOTEBOOK in grade.flags:
+                grade.flags = {Status.IGNORED: "It came with a notebook that was marked."}

@@ -1,8 +1,13 @@
-"""One file's row of the results: its marks, worked out afresh, and anything amiss."""
+"""One file's result: its marks, worked out afresh, and the parts that are held for a person.
+
+A mark is final only when the grader is sure what was asked and what was answered. Whatever is not
+sure goes through `Grade.hold`. A held part has no mark until a person gives it one, and until then
+its hand-in has no score, so nothing can upload it or add it up.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from coursekit.errors import listing
@@ -11,14 +16,18 @@ from coursekit.exercises.saved.answers import Json
 from coursekit.exercises.saved.notebook import Saved
 from coursekit.exercises.sets import QuestionSet
 from coursekit.teaching.grading.status import Status
+from coursekit.teaching.grading.stored.decisions_csv import Decision, Row
+from coursekit.teaching.platforms.rosters.people import id_key
+
+Place = tuple[int, str]  # A question's number, and the name of one of its parts.
 
 
-class Reading(NamedTuple):
-    """Where a person's marking of one part stands."""
+class Review(NamedTuple):
+    """How far a person has got with one part."""
 
-    status: Status | None  # Why it needs a person still.
+    status: Status | None  # Why it needs them still.
     automatic: Verdict  # As it was before any decision.
-    decisions: Sequence[tuple[float | None, str]]  # Marks and comments, which may not count.
+    decisions: Sequence[Decision]  # These may not count, as the status says.
 
 
 @dataclass
@@ -31,29 +40,47 @@ class Grade:
     marked: list[Marked] = field(default_factory=list)
     flags: dict[Status, str] = field(default_factory=dict)
     """Each with its reason, which the student may read, so it names nobody else."""
-    unknown: set[int] = field(default_factory=set)
-    """Questions with work in them but no answer to mark. They get a gap, not a 0."""
-    errors: list[str] = field(default_factory=list)
-    """What went wrong in a rerun."""
-    unrun: set[int] = field(default_factory=set)
-    """Questions whose answers, if any, are older than the work in them."""
+    held: dict[Status, set[Place]] = field(default_factory=dict)
+    """The parts that each flag stands for. It goes once they all have marks."""
+    evidence: dict[int, str] = field(default_factory=dict)
+    """For a question that is held, what the notebook has there."""
     checked_at: float = 0
     """The time of the file's newest check, by its student's clock."""
     work: str = ""
-    """A digest of the code and the answers in the file."""
-    redrawn: dict[tuple[int, str], Json] = field(default_factory=dict)
-    """For each plot of a rerun, what it is known by: its pixels differ from run to run."""
-    readings: dict[tuple[int, str], Reading] = field(default_factory=dict)
-    saves: set[str] = field(default_factory=set)
-    """The marking page's edits for this ID that decisions.csv has taken in."""
+    """A digest of the code and the answers in the file, or of its bytes if it is no hand-in."""
+
+    # From a rerun.
+    errors: list[str] = field(default_factory=list)
+    redrawn: dict[Place, Json] = field(default_factory=dict)
+    """What each plot is known by, since its pixels differ from run to run."""
+
+    # From a person's decisions.
+    identity: str = ""
+    """How the codes start that its decisions are filed under."""
+    reviews: dict[Place, Review] = field(default_factory=dict)
+    ruling_code: str = ""
+    rulings: Sequence[Row] = ()
+    """On the whole file. If there are two, they disagree, and neither counts."""
+
+    # From a roster.
     person: str = ""
-    """Whose it is, by a roster."""
-    elsewhere: set[tuple[int, str]] = field(default_factory=set)
+    elsewhere: set[Place] = field(default_factory=set)
     """The parts for which another of their files counts."""
+    deadline_note: str = ""
+    penalty: float = 0
+    """The marks that lateness costs. `score` is before it."""
 
     @property
     def status(self) -> str:
         return "; ".join(status for status in Status if status in self.flags) or Status.OK
+
+    @property
+    def ruling(self) -> Decision:
+        return self.rulings[0].decision if len(self.rulings) == 1 else Decision()
+
+    @property
+    def set_name(self) -> str:
+        return self.questions.name if self.questions else ""
 
     @property
     def answered(self) -> int:
@@ -63,12 +90,7 @@ class Grade:
     @property
     def waiting(self) -> bool:
         """Whether a person has yet to mark some of it, or to look again at what has changed."""
-        return any(verdict.waiting for question in self.marked for verdict in question.verdicts)
-
-    @property
-    def unsettled(self) -> set[int]:
-        """The questions that await a person or a rerun. With none, the score is final."""
-        return self.unrun | {q.number for q in self.marked if any(v.waiting for v in q.verdicts)}
+        return any(verdict.waiting for _, verdict in self.parts())
 
     @property
     def out_of(self) -> int | None:
@@ -77,43 +99,81 @@ class Grade:
     @property
     def so_far(self) -> float:
         """The marks for the parts that have one."""
+        if self.ruling.mark is not None:
+            return self.ruling.mark
         return total(question.score for question in self.marked)
 
     @property
     def score(self) -> float | None:
         """The total, or None where it would count unmarked work as 0."""
-        if not self.marked or self.waiting or (self.unknown and not (self.answered or self.so_far)):
-            return None
-        return self.so_far
+        return self.so_far if self.questions and not self.waiting else None
 
-    def mark_for(self, question: Marked) -> float | None:
-        return None if question.waiting or question.number in self.unknown else question.score
+    @property
+    def after_penalty(self) -> float:
+        return total([self.so_far, -self.penalty])
 
-    def leave_open(self, numbers: Sequence[int], status: Status, reason: str) -> None:
-        """Flag questions whose work the marks don't reflect."""
-        self.flags[status] = reason
-        self.unknown = {q.number for q in self.marked if q.number in numbers and not attempted(q)}
-        self.unrun = set(numbers)
-        self.flags.pop(Status.NO_ANSWERS, None)
+    def parts(self) -> Iterator[tuple[Marked, Verdict]]:
+        for question in self.marked:
+            for verdict in question.verdicts:
+                yield question, verdict
 
-    def settle(self) -> None:
-        """A question needs no rerun once a person has marked every part of it."""
-        done = {q.number for q in self.marked if all(v.awarded is not None for v in q.verdicts)}
-        if self.unrun and self.unrun <= done:
-            self.flags.pop(Status.NEEDS_RERUN, None)
-            self.flags.pop(Status.STOPPED, None)
-        self.unrun -= done
-        self.unknown -= done
+    def revise(self, question: Marked, verdict: Verdict) -> None:
+        """Put a verdict in the place of the one that its part has."""
+        current = self.marked[question.number - 1]
+        verdicts = [verdict if each.part == verdict.part else each for each in current.verdicts]
+        self.marked[question.number - 1] = replace(current, verdicts=tuple(verdicts))
+
+    def hold(
+        self,
+        status: Status,
+        reason: str,
+        numbers: Collection[int],
+        only: Callable[[Verdict], object] = lambda _: True,
+    ) -> None:
+        """Leave these questions' parts to a person. A part keeps the first reason that it gets."""
+        for question, verdict in self.parts() if numbers else ():
+            place = question.number, verdict.part
+            if question.number in numbers and only(verdict) and not self.held_as(place):
+                self.revise(question, replace(verdict, waiting=True, doubt=reason))
+                self.held.setdefault(status, set()).add(place)
+                if reason not in self.flags.get(status, ""):
+                    self.flags[status] = f"{self.flags.get(status, '')} {reason}".strip()
+                self.flags.pop(Status.NO_ANSWERS, None)
+
+    def held_as(self, place: Place) -> Status | None:
+        return next((status for status, places in self.held.items() if place in places), None)
+
+    def drop_settled_flags(self) -> None:
+        waiting = {(q.number, verdict.part) for q, verdict in self.parts() if verdict.waiting}
+        for status, places in self.held.items():
+            if not places & waiting:
+                self.flags.pop(status, None)
+
+    def has_work(self, question: Marked, verdict: Verdict) -> bool:
+        """Whether a part has an answer, or work that no check recorded but that a person marks."""
+        is_for_a_person = verdict.waiting or verdict.awarded is not None
+        has_more = bool(question.unrecorded or self.evidence.get(question.number))
+        return not is_blank(verdict) or (is_for_a_person and has_more)
+
+
+def is_blank(verdict: Verdict) -> bool:
+    return verdict.status == "blank"
+
+
+def loses_marks(verdict: Verdict) -> bool:
+    """Whether a part would get 0 without a person seeing it."""
+    return not (verdict.is_right or verdict.waiting)
 
 
 def attempted(question: Marked) -> bool:
     """Whether any part has an answer."""
-    return any(verdict.status != "blank" for verdict in question.verdicts)
+    return not all(map(is_blank, question.verdicts))
 
 
-def named(numbers: Sequence[int]) -> str:
+def named(numbers: Iterable[int]) -> str:
     """Such as `questions 2 and 5`."""
-    return f"question{'s' * (len(numbers) > 1)} {listing(numbers)}"
+    distinct = sorted(set(numbers))
+    return f"{'questions' if len(distinct) > 1 else 'question'} {listing(distinct)}"
 
 
 def score_answers(file: str, questions: QuestionSet, saved: Saved) -> Grade:
@@ -123,26 +183,46 @@ def score_answers(file: str, questions: QuestionSet, saved: Saved) -> Grade:
         grade.flags[Status.NO_ANSWERS] = "No question has been answered and checked."
     if not saved.student:
         grade.flags[Status.MISSING_ID] = "The opening cell was not run with a student ID in it."
+    for question, verdict in grade.parts():
+        if verdict.doubt:
+            status = Status.OTHER_NUMBERS if question.stale else Status.AWAITS_MARKING
+            grade.hold(status, verdict.doubt, [question.number], only=verdict.__eq__)
     if saved.other_ids:
-        grade.flags[Status.MIXED_IDS] = (
-            "The ID was changed part of the way through. Only the answers that were checked "
-            "under the last one used are marked."
-        )
-    if stale := [question.number for question in grade.marked if question.stale]:
-        grade.flags[Status.OTHER_NUMBERS] = (
-            f"The numbers or data for {named(stale)} were not the ones that this key has, so the "
-            "marks may be wrong. The set needs grading with the key that was handed out."
-        )
+        reason = "The ID was changed part of the way through, and each ID has its own numbers."
+        grade.flags[Status.MIXED_IDS] = reason
+        begun = [question.number for question in grade.marked if attempted(question)]
+        grade.hold(Status.MIXED_IDS, reason, begun, only=loses_marks)
     return grade
 
 
 def flag_duplicates(grades: Sequence[Grade]) -> None:
     """Flag every file that shares its ID and set with another. All of them keep their marks."""
-    owners = defaultdict(list)
+    by_student = defaultdict(list)
     for grade in grades:
-        if grade.student and grade.questions:
-            # Leading zeros don't change a student's numbers, so they don't make a new student.
-            owners[grade.student.lstrip("0"), grade.questions.name].append(grade)
-    for same in owners.values():
-        for grade in same if len(same) > 1 else ():
-            grade.flags[Status.DUPLICATE_ID] = "Another file for this set has the same ID."
+        grade.flags.pop(Status.DUPLICATE_ID, None)
+        if grade.student and grade.questions and Status.IGNORED not in grade.flags:
+            by_student[id_key(grade.student), grade.set_name].append(grade)
+    for same in by_student.values():
+        if len(same) > 1:
+            for grade in same:
+                grade.flags[Status.DUPLICATE_ID] = "Another file for this set has the same ID."
+
+
+def main_sets(work: Iterable[tuple[str, str]]) -> list[str]:
+    """Of each set and who did it, the sets that were due. A few people hand in the wrong one."""
+    people = defaultdict(set)
+    for name, who in work:
+        people[name].add(who)
+    most = max(map(len, people.values()), default=0)
+    return sorted(name for name, who in people.items() if 2 * len(who) > most)
+
+
+def sets_due(grades: Sequence[Grade], chosen: Sequence[QuestionSet]) -> list[QuestionSet]:
+    """The sets that a download is for."""
+    sets = {questions.name: questions for questions in chosen}
+    work = []
+    for grade in grades:
+        if grade.questions:
+            sets[grade.set_name] = grade.questions
+            work.append((grade.set_name, id_key(grade.student) or grade.file))
+    return [sets[name] for name in main_sets(work) or sets]

@@ -1,4 +1,4 @@
-"""What the `status` column can say about a file."""
+"""What the tables can say about a file, and about a student."""
 
 from enum import StrEnum
 
@@ -17,6 +17,8 @@ class Status(StrEnum):
     OTHER_ID = "other ID"
     MIXED_IDS = "mixed IDs"
     OTHER_NUMBERS = "other numbers"
+    NOT_ASKED = "not in their copy"
+    FAILED_ON_RERUN = "failed on rerun"
     LOWER_ON_RERUN = "lower on rerun"
     NOT_REPRODUCED = "not reproduced"
     STOPPED = "stopped"
@@ -25,7 +27,22 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
     NOT_A_NOTEBOOK = "not a notebook"
     TOO_LARGE = "too large"
+    MARKED_WHOLE = "marked as a whole"
     IGNORED = "ignored"
+
+
+# A file with one of these may hold work that nobody has seen.
+UNREAD = {Status.UNREADABLE, Status.TOO_LARGE, Status.NEWER_FORMAT}
+
+
+class State(StrEnum):
+    """Where a student stands on one piece of work."""
+
+    MARKED = "marked"
+    WAITING = "waiting"  # for a marker, a rerun, or the end of an extension
+    UNSETTLED = "unsettled"
+    MISSING = "missing"
+    EXCUSED = "excused"
 
 
 class Ungradable(Exception):

@@ -22,15 +22,25 @@ def _rows(path):
     return read_csv(path, ";" if b";" in path.read_bytes().partition(b"\n")[0] else ",")
 
 
-def decide(folder, decision, file="", student=None):
-    """Edit settle.csv as a spreadsheet would save it: a file's row, or else a new one."""
-    path = folder / "settle.csv"
-    rows = _rows(path)
-    found = [row for row in rows[1:] if file and row[2] == file]
+def decide(folder, ruling, file="", student=None, **more):
+    """Edit decisions.csv as a spreadsheet would save it: a file's row, or else a new one."""
+    path = folder / "decisions.csv"
+    rows = table(path) if path.exists() else []
+    found = [row for row in rows if file and row["file"] == file and not row["question"]]
+    found = [row for row in found if row["state"] != "for an earlier answer"]
     if not found:
-        rows += (found := [["", "", file, "", ""]])
-    found[-1][:2] = decision, found[-1][1] if student is None else student
-    write_csv(path, rows, ";", "utf-8-sig", "\r\n")
+        found = [{"student": "", "question": "", "part": "", "mark": "", "file": file}]
+        rows += found
+    found[-1] |= {"ruling": ruling, **more} | ({} if student is None else {"student": student})
+    headings = list(dict.fromkeys(heading for row in rows for heading in row))
+    lines = [[row.get(heading, "") for heading in headings] for row in rows]
+    write_csv(path, [headings, *lines], ";", "utf-8-sig", "\r\n")
+
+
+def doubts(folder):
+    rows = table(folder / "decisions.csv")
+    unsettled = [row for row in rows if row["state"] == "unsettled"]
+    return {row["file"] or row["student"]: row["held_because"] for row in unsettled}
 
 
 def checked_at(notebook, time):
@@ -75,5 +85,4 @@ class Module:
         return [row[heading] for row in table(self.out / "students.csv")]
 
     def doubts(self):
-        rows = table(self.out / "settle.csv")
-        return {row["file"]: row["why"] for row in rows if not row["decision"]}
+        return doubts(self.out)

@@ -12,7 +12,7 @@ from coursekit.teaching.platforms.rosters.reader import read_roster
 from coursekit.teaching.platforms.senders import sender_of, submission_of
 from tests.grading.roster.module import ANN, BOB, CAT, CLASS, DAN, decide
 from tests.grading.roster.platforms import ENGLISH, GERMAN, Canvas, Moodle, write_csv
-from tests.grading.roster.test_returns import LIST, loose
+from tests.grading.roster.test_class_marks import LIST, loose
 
 ATTEMPT = "attempt_2026-10-01-09-30-00"
 

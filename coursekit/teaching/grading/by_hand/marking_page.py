@@ -1,8 +1,8 @@
-"""marking.html: all the answers to each question, for a person to mark. See docs/marking.md."""
+"""marking.html: all the answers to each question, and every file and student, for a person."""
 
 import json
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from hashlib import sha256
 
@@ -12,13 +12,16 @@ from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.saved.answers import Unusable
-from coursekit.teaching.grading.by_hand.identity import Owner, answer_print, owners_of
-from coursekit.teaching.grading.grades import Grade, Reading
-from coursekit.teaching.grading.reports.question_text import question_html
+from coursekit.folders import Files
+from coursekit.teaching.grading.by_hand.rulings import Case
+from coursekit.teaching.grading.by_hand.same_work import answer_digests
+from coursekit.teaching.grading.grades import Grade, Review
+from coursekit.teaching.grading.reports.pages import page_names
 from coursekit.teaching.grading.reports.rendering import (
     TEMPLATES,
     line_html,
-    scheme_html,
+    question_html,
+    right_html,
     shown_html,
     working_html,
 )
@@ -26,17 +29,22 @@ from coursekit.teaching.grading.reports.rendering import (
 Data = dict[str, object]
 
 
-def marking_files(grades: Sequence[Grade], pages: Sequence[str]) -> dict[str, bytes]:
-    """The page and its plots, by name. `pages` names each grade's feedback."""
+def marking_files(
+    grades: Sequence[Grade], cases: Sequence[Case], merged: Collection[str], command: str
+) -> Files:
+    """The page and its plots. `merged` names the page's edits that have been taken in."""
     view = View()
-    marked = [(grade, page) for grade, page in zip(grades, pages, strict=True) if grade.marked]
-    for (grade, page), owner in zip(marked, owners_of([g for g, _ in marked]), strict=True):
-        view.add(grade, owner, page)
+    for grade, page in zip(grades, page_names(grades), strict=True):
+        if grade.marked:
+            view.add(grade, page)
     data = {
         "sets": [view.sets[name] for name in sorted(view.sets)],
         "variants": view.variants,
         "html": list(view.html),
-        "merged": sorted({name for grade in grades for name in grade.saves}),
+        "cases": [_case(case) for case in cases],
+        "outOf": max((grade.out_of or 0 for grade in grades), default=0),
+        "merged": sorted(merged),
+        "command": command,
     }
     script = TEMPLATES.get_template("marking.js").render()
     page = TEMPLATES.get_template("marking.html").render(
@@ -48,90 +56,112 @@ def marking_files(grades: Sequence[Grade], pages: Sequence[str]) -> dict[str, by
     return view.plots | {"marking.html": page.encode("utf-8", "replace")}
 
 
+def _case(case: Case) -> Data:
+    decisions = [row.decision.as_text() for row in case.rulings]
+    return case._asdict() | {"rulings": decisions}
+
+
 class View:
     """What the page's script reads. Markup is the key's alone, and each piece is listed once."""
 
     def __init__(self) -> None:
-        self.sets: dict[str, dict[str, list[object] | str]] = {}
+        self.sets: dict[str, Data] = {}
         self.variants: list[Data] = []
         self.html: dict[str, int] = {}
-        self.plots: dict[str, bytes] = {}
-        self._hand_ins: dict[str, list[object]] = {}
+        self.plots: Files = {}
+        self._hand_ins: dict[str, list[Data]] = {}
         self._places: dict[Problem, int] = {}
 
-    def add(self, grade: Grade, owner: Owner, page: str) -> None:
-        assert grade.questions
-        if (name := grade.questions.name) not in self.sets:
-            questions: list[object] = [
-                {
-                    "title": question.title,
-                    "text": self._listed(question_html(grade.questions, question.number)),
-                    "parts": [
-                        {"name": part.name, "outOf": part.marks, "byHand": part.by_hand}
-                        for part in question.problem.parts
-                    ],
-                }
-                for question in grade.marked
-            ]
-            hand_ins = self._hand_ins[name] = []
-            self.sets[name] = {"name": name, "questions": questions, "handIns": hand_ins}
+    def add(self, grade: Grade, page: str) -> None:
+        name = grade.set_name
+        if name not in self.sets:
+            questions = [self._heading(grade, question) for question in grade.marked]
+            self._hand_ins[name] = []
+            self.sets[name] = {
+                "name": name,
+                "questions": questions,
+                "handIns": self._hand_ins[name],
+            }
         self._hand_ins[name].append(
             {
                 "student": grade.student,
                 "person": grade.person,
                 "file": grade.file,
                 "page": page,
-                "owner": "-".join(owner),
-                "flags": list(grade.flags),
+                "identity": grade.identity,
+                "flags": [flag for flag in grade.flags if flag not in grade.held],
                 "questions": [self._question(grade, question) for question in grade.marked],
             }
         )
 
+    def _heading(self, grade: Grade, question: Marked) -> Data:
+        assert grade.questions
+        text = self._listed(question_html(grade.questions, question.number))
+        parts = question.problem.parts
+        about = [{"name": part.name, "outOf": part.marks, "byHand": part.by_hand} for part in parts]
+        return {"title": question.title, "text": text, "parts": about}
+
     def _question(self, grade: Grade, question: Marked) -> Data:
         parts = zip(question.verdicts, question.problem.prompt.slots, strict=True)
+        texts = [question.unrecorded, grade.evidence.get(question.number)]
         return {
             "variant": self._variant(question.problem),
-            "aside": question.aside,
-            "unrun": question.number in grade.unrun,
-            "answers": [self._answer(grade, question, *part) for part in parts],
+            "also": "\n\n".join(filter(None, texts)),
+            "stale": question.stale,
+            "answers": [self._answer(grade, question, verdict, slot) for verdict, slot in parts],
         }
 
     def _answer(self, grade: Grade, question: Marked, verdict: Verdict, slot: Slot) -> Data:
-        reading = grade.readings.get((question.number, verdict.part)) or Reading(None, verdict, [])
-        unaided = reading.automatic
+        place = question.number, verdict.part
+        review = grade.reviews.get(place) or Review(None, verdict, [])
+        unaided = review.automatic
         answer: Data = {
-            "print": answer_print(grade, question, verdict),
+            "digest": answer_digests(grade, question, verdict)[0],
             "automatic": None if unaided.waiting else unaided.score,
             "text": verdict.answer,
-            "said": "" if verdict.status == "recorded" else verdict.message[:1000],
+            "said": ""
+            if verdict.status == "recorded" or question.stale
+            else verdict.message[:1000],
         }
-        if (question.number, verdict.part) in grade.elsewhere:
+        if verdict.doubt:
+            answer["held"] = verdict.doubt
+        if place in grade.elsewhere:
+            answer["elsewhere"] = True
             answer["said"] = "Another of their files answers this, and is the one that counts."
         if slot.by_hand and verdict.saved is not None:
             with suppress(Unusable):
                 work = slot.work(verdict.saved)
-                is_plot = isinstance(work, Picture)
-                answer |= {"plot": self._plot(work)} if is_plot else {"text": work.text()}
-        if reading.decisions:
-            answer |= {"decisions": reading.decisions, "status": reading.status}
+                answer |= {"plot": self._plot(work)} if slot.is_drawn else {"text": work.text()}
+        if review.decisions:
+            answer["decisions"] = [decision.as_text() for decision in review.decisions]
+            answer["status"] = review.status
         return answer
 
     def _variant(self, problem: Problem) -> int:
         if problem not in self._places:
             self._places[problem] = len(self.variants)
-            parts = []
-            for part, slot in zip(problem.parts, problem.prompt.slots, strict=True):
-                options = "".join(f"<li>{line_html(option)}</li>" for option in slot.options)
-                asks = line_html(part.asks) + (options and f'<ol type="a">{options}</ol>')
-                about: Data = {"asks": self._listed(asks)}
-                if isinstance(part, ByHand):
-                    model = "".join(map(line_html, part.paragraphs))
-                    about |= {"scheme": self._listed(scheme_html(part))}
-                    about |= {"model": self._listed(model), "plot": self._plot(part.picture)}
-                parts.append(about)
-            shown, working = map(self._listed, (shown_html(problem), working_html(problem)))
-            self.variants.append({"shown": shown, "working": working, "parts": parts})
+            self.variants.append(
+                {
+                    "shown": self._listed(shown_html(problem)),
+                    "working": self._listed(working_html(problem)),
+                    "parts": [self._guide(problem, place) for place in range(len(problem.parts))],
+                }
+            )
         return self._places[problem]
+
+    def _guide(self, problem: Problem, place: int) -> Data:
+        part, slot = problem.parts[place], problem.prompt.slots[place]
+        options = "".join(f"<li>{line_html(option)}</li>" for option in slot.options)
+        asks = line_html(part.asks) + (f'<ol type="a">{options}</ol>' if options else "")
+        if not isinstance(part, ByHand):
+            return {"asks": self._listed(asks), "model": self._listed(right_html(problem, place))}
+        scheme = [(self._listed(line_html(point)), marks) for point, marks in part.scheme.items()]
+        return {
+            "asks": self._listed(asks),
+            "scheme": scheme,
+            "model": self._listed("".join(map(line_html, part.paragraphs))),
+            "plot": self._plot(part.picture),
+        }
 
     def _listed(self, html: str) -> int:
         return self.html.setdefault(html, len(self.html))

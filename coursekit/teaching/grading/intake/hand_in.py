@@ -1,18 +1,24 @@
-"""A file read as a hand-in: which set it is, whose, and what it holds. No code is run."""
+"""A file read as a hand-in: which set it is, whose, and what it holds."""
 
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from coursekit.errors import CoursekitError, listing
-from coursekit.exercises.saved.cells import OPEN, answer_number, code_of, with_student
+from coursekit.exercises.saved.cells import ASK, OPEN, Cell, answer_number, code_of, with_student
 from coursekit.exercises.saved.notebook import Saved, read_saved
 from coursekit.exercises.sets import QuestionSet, load_set, shipped_sets
-from coursekit.teaching.grading.collect import Upload
-from coursekit.teaching.grading.intake.unrecorded import Aside, read_asides
+from coursekit.teaching.grading.intake.download import Upload
+from coursekit.teaching.grading.intake.unrecorded import (
+    Notes,
+    notes_by_question,
+    text_of,
+    with_code_restored,
+)
 from coursekit.teaching.grading.status import Status, Ungradable
+from coursekit.teaching.grading.stored.codes import work_digest
 
 MOST_CELLS = 2000
 LONGEST_ID = 200
@@ -25,11 +31,40 @@ class HandIn:
 
     questions: QuestionSet
     saved: Saved
-    code: list[str]
-    """The source of each code cell that has any, but for installing packages."""
-    unrun_extras: bool
-    """Whether it has code of the student's own, outside the answer cells, that was never run."""
-    asides: dict[int, Aside]
+    cells: list[Cell]
+    notes: dict[int, Notes]
+    """By question. They are read only in a set that a person marks."""
+    digest: str
+
+    @cached_property
+    def code(self) -> list[str]:
+        return _code(self.cells)
+
+    def unrun_code(self) -> list[str]:
+        """The student's own cells, outside the answer cells, that were never run."""
+        given = set(map(_without_id, set_code(self.questions)))
+        unrun = [cell for cell in self.cells if cell.get("execution_count") is None]
+        outside = _code([cell for cell in unrun if not answer_number(cell)])
+        return [code for code in outside if _without_id(code) not in given]
+
+    def answer_code(self, number: int) -> str:
+        cells = self.saved.answer_cells
+        return "\n\n".join(cell.code for cell in cells if cell.question == number)
+
+    def has_question(self, number: int) -> bool:
+        """Whether there is any sign that their copy had a question of this number."""
+        if number in self.saved.records or self.answer_code(number):
+            return True
+        return any(str(number) in ASK.findall(text_of(cell)) for cell in self.cells)
+
+    def as_asked(self, number: int) -> str:
+        """What the notebook showed as a question's numbers, if that was saved."""
+        for cell in self.cells:
+            if ASK.findall(code_of(cell)) == [str(number)]:
+                match cell:
+                    case {"outputs": [*_, {"data": {"text/plain": str() | list() as lines}}]}:
+                        return "".join(map(str, lines))
+        return ""
 
 
 def read_hand_in(upload: Upload, sets: Sequence[QuestionSet]) -> HandIn:
@@ -37,21 +72,12 @@ def read_hand_in(upload: Upload, sets: Sequence[QuestionSet]) -> HandIn:
     notebook, cells = _notebook(upload)
     saved = saved_in(notebook)
     questions = _set_called(saved.set_name, sets)
-    given = {"", *map(_without_id, set_code(questions))}
-    extras = [
-        cell
-        for cell in cells
-        if _without_id(code_of(cell)) not in given
-        and not answer_number(cell)
-        and not SET_UP.fullmatch(code_of(cell))
-    ]
-    return HandIn(
-        questions,
-        saved,
-        code=[c for c in map(code_of, cells) if c.strip() and not SET_UP.fullmatch(c)],
-        unrun_extras=any(cell.get("execution_count") is None for cell in extras),
-        asides=read_asides(cells, questions),
-    )
+    notes = notes_by_question(cells, questions) if _needs_a_marker(questions) else {}
+    digest = work_digest(_code(cells), saved.records, [each.texts for each in notes.values()])
+    restored = with_code_restored(cells, questions)
+    if restored != cells:
+        saved = saved_in(notebook | {"cells": restored})
+    return HandIn(questions, saved, restored, notes, digest)
 
 
 def saved_in(notebook: dict[str, object]) -> Saved:
@@ -67,10 +93,15 @@ def saved_in(notebook: dict[str, object]) -> Saved:
 
 def set_code(questions: QuestionSet) -> list[str]:
     """The code cells of the solved notebook."""
-    return [code for cell in questions.solved_cells if (code := code_of(cell))]
+    return list(filter(None, map(code_of, questions.solved_cells)))
 
 
-def _notebook(upload: Upload) -> tuple[dict[str, object], list[dict[str, object]]]:
+def _code(cells: Sequence[Cell]) -> list[str]:
+    """The source of each code cell that has any, but for installing packages."""
+    return [code for code in map(code_of, cells) if code.strip() and not SET_UP.fullmatch(code)]
+
+
+def _notebook(upload: Upload) -> tuple[dict[str, object], list[Cell]]:
     """A notebook is known by what it holds, since platforms and browsers rename files."""
     try:
         notebook = json.loads(upload.read())
@@ -92,7 +123,8 @@ def _set_called(name: str | None, sets: Sequence[QuestionSet]) -> QuestionSet:
     for questions in sets:
         if questions.name == name:
             return questions
-    if not sets and (shipped := _shipped_set(name)):
+    shipped = None if sets else _shipped_set(name)
+    if shipped:
         return shipped
     known = listing(each.name for each in sets) or "one of the course's; give its key with --set"
     raise Ungradable(Status.UNKNOWN_SET, f"Its set is {name[:80]!r}, not {known}.")
@@ -101,6 +133,12 @@ def _set_called(name: str | None, sets: Sequence[QuestionSet]) -> QuestionSet:
 @cache  # A whole class names the same set.
 def _shipped_set(name: str) -> QuestionSet | None:
     return load_set(name) if name in shipped_sets() else None
+
+
+@cache
+def _needs_a_marker(questions: QuestionSet) -> bool:
+    problems = [question.variant(0) for question in questions.questions]
+    return any(part.by_hand for problem in problems for part in problem.parts)
 
 
 def _without_id(code: str) -> str:

@@ -1,98 +1,160 @@
-"""Work that a check did not record, but that a person who marks should see.
+"""Work that is in a notebook, but that no check recorded. It must not pass for a blank.
 
-Students answer in a Markdown cell of their own, or draw a plot and forget to hand it in. That
-work must not pass for a blank.
+Students answer in a Markdown cell, draw a plot and forget to hand it in, or press the key that
+turns a cell of code into text.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 
-from coursekit.exercises.marking import Marked, Status
 from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.parts.plot import picture_in
 from coursekit.exercises.questions.solved_notebook import sort_cells
 from coursekit.exercises.saved.answers import Json, Unusable
-from coursekit.exercises.saved.cells import ASK, PROGRESS, Cell, answer_number, code_of, markdown_of
-from coursekit.exercises.saved.notebook import AnswerCell
+from coursekit.exercises.saved.cells import (
+    ASK,
+    CHECK,
+    OPEN,
+    PROGRESS,
+    Cell,
+    answer_number,
+    code_of,
+    markdown_of,
+)
 from coursekit.exercises.sets import QuestionSet
 
 SENTENCE = re.compile(r"#.{20}")  # in a comment
+HANDED_OUT = re.compile(r"(cell|task)-[\d-]+")
+CHECK_LINE = re.compile(rf"^\s*{CHECK.pattern}", re.MULTILINE)
 
 
 @dataclass
-class Aside:
-    """What lies under one question."""
+class Notes:
+    """The Markdown that a student added under a question, and the last picture shown there."""
 
-    notes: list[str] = field(default_factory=list)
-    picture: Json = None  # The last that a cell showed.
+    texts: list[str] = field(default_factory=list)
+    picture: Json = None
 
 
-def read_asides(cells: Sequence[Cell], questions: QuestionSet) -> dict[int, Aside]:
-    """By question. A set that no person marks has none."""
-    if not any(part.by_hand for q in questions.questions for part in q.variant(0).parts):
-        return {}
+def with_code_restored(cells: Sequence[Cell], questions: QuestionSet) -> list[Cell]:
+    """The cells, where an answer or the opening that was turned into text is unrun code again.
+
+    One that has been replaced by another cell is left, since it was put aside on purpose.
+    """
+    restored = list(cells)
+    for place, cell in enumerate(cells):
+        text = "" if cell.get("cell_type") == "code" else text_of(cell)
+        if ("check" not in text and "open_set" not in text) or "```" in text:
+            continue
+        if text.strip() not in _given_text(questions) and _is_missed(text, cells):
+            restored[place] = {**cell, "cell_type": "code", "execution_count": None}
+    return restored
+
+
+def notes_by_question(cells: Sequence[Cell], questions: QuestionSet) -> dict[int, Notes]:
+    """Only for the questions that have any. Those above the first are under 0."""
+    notes: dict[int, Notes] = defaultdict(Notes)
+    for number, cell, added in _under_questions(cells, questions):
+        picture = _picture(cell)
+        if added:
+            notes[number].texts.append(added)
+        elif picture:
+            notes[number].picture = picture
+    return dict(notes)
+
+
+def stray_answers(
+    cells: Sequence[Cell], questions: QuestionSet, blanks: Mapping[int, Sequence[Slot]]
+) -> dict[int, str]:
+    """For each question with blank parts, whatever lies under it that may answer them."""
+    with_answer_cell = {answer_number(cell) for cell in cells if code_of(cell)}
+    found = defaultdict(list)
+    for number, cell, added in _under_questions(cells, questions):
+        text = text_of(cell).strip()
+        if number not in blanks or text in _given_text(questions) or OPEN.search(text):
+            continue
+        if added:
+            found[number].append(added)
+        elif any(_fills(slot, text) for slot in blanks[number]):
+            found[number].append(text)
+        elif text and not ASK.search(text):
+            is_lost = number not in with_answer_cell and not text.startswith("## ")
+            is_text = not code_of(cell) and (answer_number(cell) or not markdown_of(cell))
+            if is_lost or is_text:
+                found[number].append(text)
+    return {number: "\n\n".join(texts) for number, texts in found.items()}
+
+
+def is_begun(slot: Slot, code: str) -> bool:
+    """Whether a part's blank has been typed over, or its words may be in a comment."""
+    is_typed_over = bool(code) and squeezed(slot.blank) not in squeezed(code)
+    return is_typed_over or bool(not slot.is_drawn and SENTENCE.search(code))
+
+
+def text_of(cell: Cell) -> str:
+    """A cell's source, whatever its type."""
+    return code_of({"cell_type": "code", "source": cell.get("source")})
+
+
+def squeezed(code: str) -> str:
+    return "".join(code.split())
+
+
+def _is_missed(text: str, cells: Sequence[Cell]) -> bool:
+    check = CHECK_LINE.search(text)
+    if check:
+        return not any(answer_number(c) == int(check[1]) and c.get("outputs") for c in cells)
+    return bool(OPEN.search(text)) and not any(OPEN.search(code_of(cell)) for cell in cells)
+
+
+def _fills(slot: Slot, code: str) -> bool:
+    """Whether some code gives a part's name a value, in place of its blank."""
+    if squeezed(slot.blank) in squeezed(code):
+        return False
+    is_assigned = re.search(rf"(?m)^\s*{slot.name}\s*=(?!=|\s*None)", code)
+    is_defined = re.search(rf"(?m)^def {slot.name}\(.*\n(?!\s*return \.\.\.)", code)
+    return bool(is_assigned or is_defined)
+
+
+def _under_questions(
+    cells: Sequence[Cell], questions: QuestionSet
+) -> Iterator[tuple[int, Cell, str]]:
+    """Each cell, after the question that it is under, and before any Markdown that was added."""
     given = _given_text(questions)
-    asides: dict[int, Aside] = {}
     number = 0
     for cell in cells:
-        if text := markdown_of(cell).strip():
-            if start := max(filter(text.startswith, given), key=len, default=""):
-                number, text = given[start] or number, text.removeprefix(start).strip()
-            elif _was_handed_out(cell):
-                continue  # The set has been reworded since.
-            if text:
-                asides.setdefault(number, Aside()).notes.append(text)
-        elif not PROGRESS.search(code := code_of(cell)):
-            number = int(ask[1]) if (ask := ASK.search(code)) else answer_number(cell) or number
-            if picture := _picture(cell):
-                asides.setdefault(number, Aside()).picture = picture
-    return asides
-
-
-def with_aside(question: Marked, aside: Aside, cells: Sequence[AnswerCell], unrun: bool) -> Marked:
-    """A question with its notes, and with its code if that holds more than the record does."""
-    slots = question.problem.prompt.slots
-    by_hand = any(slot.by_hand for slot in slots)
-    if not (unrun or by_hand):
-        return question
-    code = "\n\n".join(cell.code for cell in cells if cell.question == question.number)
-    verdicts, shows_code = list(question.verdicts), unrun
-    for place, (verdict, slot) in enumerate(zip(question.verdicts, slots, strict=True)):
-        if not slot.by_hand:
-            continue
-        shows_code |= verdict.status == "unreadable"
-        if verdict.status == "blank":
-            begun = _begun(slot, code)
-            picture = aside.picture if slot.is_drawn else None
-            status: Status = "recorded" if picture or aside.notes else "blank"
-            waiting = bool(picture or aside.notes or begun or unrun)
-            verdicts[place] = replace(verdict, status=status, saved=picture, waiting=waiting)
-            shows_code |= begun
-    texts = [*(aside.notes if by_hand else []), *([code] if shows_code else [])]
-    return replace(question, verdicts=tuple(verdicts), aside="\n\n".join(texts))
-
-
-def _begun(slot: Slot, code: str) -> bool:
-    """Whether a part's blank has been typed over, or its answer may be in a comment."""
-    typed_over = code and "".join(slot.blank.split()) not in "".join(code.split())
-    return bool(typed_over or (not slot.is_drawn and SENTENCE.search(code)))
+        text, code = markdown_of(cell).strip(), code_of(cell)
+        start = max(filter(text.startswith, given), key=len, default="") if text else ""
+        ask = ASK.search(code)
+        if start:
+            number = given[start] or number
+            yield number, cell, text.removeprefix(start).strip()
+        elif text:
+            # One that was handed out is the set's own, which has been reworded since.
+            yield number, cell, "" if _was_handed_out(cell) else text
+        elif not PROGRESS.search(code):
+            number = int(ask[1]) if ask else answer_number(cell) or number
+            yield number, cell, ""
 
 
 @cache
 def _given_text(questions: QuestionSet) -> dict[str, int]:
     """The set's own Markdown cells, each with the question that it states, or 0."""
-    stating = {markdown_of(e.cell): e.question for e in sort_cells(questions.solved_cells).kept}
+    kept = sort_cells(questions.solved_cells).kept
+    stating = {markdown_of(each.cell): each.question for each in kept}
     texts = ["## Your progress", *stating, *map(markdown_of, questions.solved_cells)]
     return {text.strip(): stating.get(text, 0) for text in texts if text.strip()}
 
 
 def _was_handed_out(cell: Cell) -> bool:
-    metadata = found if isinstance(found := cell.get("metadata"), Mapping) else {}
-    name = cell.get("id") or metadata.get("id")  # Colab keeps it in the metadata.
-    return bool(re.fullmatch(r"(cell|task)-[\d-]+", str(name)))
+    match cell:
+        case {"id": str(name)} | {"metadata": {"id": str(name)}}:  # the second is Colab's way
+            return bool(HANDED_OUT.fullmatch(name))
+    return False
 
 
 def _picture(cell: Cell) -> Json:

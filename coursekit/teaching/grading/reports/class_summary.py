@@ -1,6 +1,6 @@
 """What a class found hard."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
@@ -38,14 +38,14 @@ def one_each(grades: Sequence[Grade]) -> list[Grade]:
 
 
 def hardest_questions(grades: Sequence[Grade]) -> list[Difficulty]:
-    """One set's questions, hardest first. Work that awaits a rerun is left out.
+    """One set's questions, hardest first. An answer that is held is left out.
 
-    So is a whole question until a person has finished marking it: the blanks are settled first.
+    So is a whole question until a person has marked its writing: the blanks are settled first.
     """
     difficulties = []
     for answers in zip(*(grade.marked for grade in grades), strict=True):
-        known = [q for q, g in zip(answers, grades, strict=True) if q.number not in g.unknown]
-        if known and not any(question.waiting for question in answers):
+        known = [question for question in answers if not _is_held(question)]
+        if known and not any(question.waiting for question in known):
             counts = Counter(map(_outcome, known))
             earned = mean(q.score / q.out_of if q.out_of else 1 for q in known)
             outcomes = {outcome: counts[outcome] for outcome in OUTCOMES}
@@ -55,22 +55,24 @@ def hardest_questions(grades: Sequence[Grade]) -> list[Difficulty]:
 
 def commonest_mistakes(grades: Sequence[Grade]) -> list[MistakeCount]:
     """The mistakes that were recognised, commonest first."""
-    made = [
-        (verdict.mistake.title, who, question.number)
-        for who, grade in enumerate(grades)
-        for question in grade.marked
-        for verdict in question.verdicts
-        if verdict.mistake
-    ]
-    counts = Counter(title for title, _ in sorted({(title, who) for title, who, _ in made}))
-    return [
-        MistakeCount(title, count, sorted({number for other, _, number in made if other == title}))
-        for title, count in counts.most_common()
-    ]
+    files, numbers = defaultdict(set), defaultdict(set)
+    for place, grade in enumerate(grades):
+        for question, verdict in grade.parts():
+            if verdict.mistake and not verdict.doubt:
+                files[verdict.mistake.title].add(place)
+                numbers[verdict.mistake.title].add(question.number)
+    counts = [MistakeCount(title, len(files[title]), sorted(numbers[title])) for title in files]
+    return sorted(counts, key=lambda mistake: (-mistake.count, mistake.title))
+
+
+def _is_held(question: Marked) -> bool:
+    return any(verdict.waiting and verdict.doubt for verdict in question.verdicts)
 
 
 def _outcome(question: Marked) -> str:
     full, some, none, blank = OUTCOMES
     if not attempted(question) and not question.score:
         return blank
-    return full if question.score == question.out_of else some if question.score else none
+    if question.score == question.out_of:
+        return full
+    return some if question.score else none

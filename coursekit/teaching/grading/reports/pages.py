@@ -1,14 +1,11 @@
-"""The files that grading writes: the table, a page for each student, and the class report."""
+"""A page of feedback for each hand-in, and the report on the class."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from itertools import count
 
-from coursekit.page import as_cell
-from coursekit.teaching.grading.by_hand.marking_page import marking_files
+from coursekit.folders import Files
 from coursekit.teaching.grading.grades import Grade
 from coursekit.teaching.grading.reports.class_summary import (
     commonest_mistakes,
@@ -18,74 +15,44 @@ from coursekit.teaching.grading.reports.class_summary import (
 from coursekit.teaching.grading.reports.rendering import TEMPLATES
 from coursekit.teaching.grading.status import Status
 
-COLUMNS = ("file", "student", "set", "score", "out_of", "status")
-USUAL = {Status.IGNORED, Status.AWAITS_MARKING}  # Neither makes a file one to look at.
+# None of these makes a file one to look at.
+USUAL = {Status.IGNORED, Status.AWAITS_MARKING, Status.MARKED_WHOLE}
 
 
-def result_files(
-    grades: Sequence[Grade], rerun: bool, roster: str = "", by_student: Sequence[Grade] = ()
-) -> dict[str, bytes]:
-    """Every file's content, by its name in the results folder.
-
-    A roster gives the report some HTML, and each student's work in place of each ID's.
-    """
-    names = page_names(grades)
-    pages = {name: feedback_page(grade) for name, grade in zip(names, grades, strict=True) if name}
-    pages["report.html"] = _report(grades, names, rerun, roster, by_student)
-    files = {name: page.encode("utf-8", "replace") for name, page in pages.items()}
-    files |= marking_files(grades, names)
-    return files | {"grades.csv": grades_csv(grades).encode("utf-8-sig", "replace")}
+def feedback_pages(grades: Sequence[Grade]) -> Files:
+    named = zip(page_names(grades), grades, strict=True)
+    return {name: feedback_page(grade) for name, grade in named if name}
 
 
-def feedback_page(grade: Grade) -> str:
+def feedback_page(grade: Grade) -> bytes:
     """The page for a hand-in of a known set. It stands alone, and holds nothing of another's."""
-    return TEMPLATES.get_template("feedback.html").render(grade=grade)
+    return TEMPLATES.get_template("feedback.html").render(grade=grade).encode("utf-8", "replace")
 
 
-def grades_csv(grades: Sequence[Grade]) -> str:
-    """One row for each file, with the marks by question at the end."""
-    most = max((len(grade.marked) for grade in grades), default=0)
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([*COLUMNS, *(f"q{number}" for number in range(1, most + 1))])
-    for grade in grades:
-        name, out_of = (
-            (grade.questions.name, grade.questions.out_of) if grade.questions else ("", "")
-        )
-        marks = [grade.mark_for(question) for question in grade.marked]
-        texts = map(as_cell, (grade.file, grade.student, name))
-        writer.writerow(
-            [*texts, grade.score, out_of, grade.status, *marks, *[""] * (most - len(marks))]
-        )
-    return text.getvalue()
-
-
-def _report(
-    grades: Sequence[Grade],
-    pages: Sequence[str],
-    rerun: bool,
-    roster: str,
-    by_student: Sequence[Grade],
-) -> str:
+def report_page(
+    grades: Sequence[Grade], by_student: Sequence[Grade], roster: Mapping[str, object]
+) -> bytes:
+    """A roster gives it a section of its own, and each student's work in place of each ID's."""
     sets = []
-    by_name = {grade.questions.name: grade.questions for grade in grades if grade.questions}
-    for name, questions in sorted(by_name.items()):
-        own = [grade for grade in grades if grade.questions and grade.questions.name == name]
-        known = [grade for grade in by_student if grade.questions is questions]
-        answered = [grade for grade in known or one_each(own) if grade.answered]
+    by_name = {grade.set_name: grade.questions for grade in grades if grade.marked}
+    for name in sorted(by_name):
+        own = [grade for grade in grades if grade.marked and grade.set_name == name]
+        counted = [grade for grade in by_student if grade.set_name == name] or one_each(own)
+        answered = [grade for grade in counted if grade.answered]
         sets.append(
             {
-                "questions": questions,
-                "scores": [grade.so_far for grade in answered],
-                "waiting": sum(grade.waiting for grade in own),
+                "questions": by_name[name],
+                "scores": [grade.so_far for grade in answered if not grade.waiting],
+                "waiting": sum(grade.waiting for grade in counted),
                 "hardest": hardest_questions(answered),
                 "mistakes": commonest_mistakes(answered),
             }
         )
-    rows = list(zip(grades, pages, strict=True))
+    rows = list(zip(grades, page_names(grades), strict=True))
     flagged = [(grade, page) for grade, page in rows if set(grade.flags) - USUAL]
     report = TEMPLATES.get_template("report.html")
-    return report.render(sets=sets, rows=rows, flagged=flagged, rerun=rerun, roster=roster)
+    page = report.render(sets=sets, rows=rows, flagged=flagged, roster=roster)
+    return page.encode("utf-8", "replace")
 
 
 def page_names(grades: Sequence[Grade]) -> list[str]:
@@ -99,7 +66,7 @@ def page_names(grades: Sequence[Grade]) -> list[str]:
         if grade.questions is None:
             names.append("")
             continue
-        stem = re.sub(r"[^a-z0-9]+", "-", f"{grade.questions.name} {grade.student}".lower())[:80]
+        stem = re.sub(r"[^a-z0-9]+", "-", f"{grade.set_name} {grade.student}".lower())[:80]
         tag = sha256(grade.file.encode("utf-8", "replace")).hexdigest()[:6]
         # A zip can hold two files of one name.
         choices = (f"feedback/{stem.strip('-')}-{tag}{n or ''}.html" for n in count())

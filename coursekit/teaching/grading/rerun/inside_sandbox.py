@@ -139,8 +139,9 @@ def main() -> None:
         (resource.RLIMIT_CORE, 0),
     ):
         resource.setrlimit(kind, (most, most))
-    for name, text in job["files"].items():
-        Path(name).write_text(text, encoding="utf-8")
+    for name, content in job["files"].items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(bytes.fromhex(content))
     run_all(job["sources"], job["mime"], job["largest"], job["seconds"])
 
 

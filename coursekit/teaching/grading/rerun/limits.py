@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 from coursekit.teaching.grading.rerun.sandbox import MB, Sandbox
+from coursekit.teaching.grading.stored.reruns import CellRun
 
 RUNNER = Path(__file__).with_name("inside_sandbox.py").resolve()
 LARGEST_CHECK = 200_000
@@ -36,21 +37,18 @@ class Limits:
         return SECONDS_TO_START + CELLS_THAT_MAY_LOOP * self.cell_seconds
 
 
-@dataclass(frozen=True)
-class CellRun:
-    """What one cell left: its records, which are still only the student's word, and any error."""
-
-    records: list[object]
-    error: str
-
-
 def run_cells(
-    sources: Sequence[str], files: Mapping[str, str], mime: str, sandbox: Sandbox, limits: Limits
+    sources: Sequence[str], files: Mapping[str, bytes], mime: str, sandbox: Sandbox, limits: Limits
 ) -> list[CellRun]:
     """One result for each cell, or for fewer if the notebook as a whole passed a limit."""
-    job: dict[str, object] = {"sources": sources, "files": files, "mime": mime}
-    job |= {"largest": LARGEST_CHECK + limits.by_hand}
-    job_limits = {"seconds": limits.cell_seconds, "memory": limits.memory}
+    job = {
+        "sources": sources,
+        "files": {name: content.hex() for name, content in files.items()},
+        "mime": mime,
+        "largest": LARGEST_CHECK + limits.by_hand,
+        "seconds": limits.cell_seconds,
+        "memory": limits.memory,
+    }
     with (
         subprocess.Popen(
             sandbox.python("-P", str(RUNNER)),
@@ -65,7 +63,7 @@ def run_cells(
         watcher.submit(_watch, process, limits)
         try:
             with suppress(BrokenPipeError), process.stdin:
-                process.stdin.write(json.dumps(job | job_limits).encode("utf-8"))
+                process.stdin.write(json.dumps(job).encode("utf-8"))
             output = process.stdout.read(MOST_OUTPUT + REPEATS * limits.by_hand)
         finally:
             _stop(process)

@@ -1,176 +1,172 @@
 """Grade a hand-in by running it again. Only its answers leave the sandbox; the key never enters."""
 
-import re
-import subprocess
-import sys
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.util import cache_from_source, find_spec
-from pathlib import Path
 
 from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.saved.answers import Json
-from coursekit.exercises.saved.cells import ASK, CHECK, OPEN, with_student
-from coursekit.exercises.saved.closed_set import QUESTIONS, closed_questions
-from coursekit.exercises.saved.notebook import Saved, read_saved
-from coursekit.exercises.saved.records import MIME
+from coursekit.exercises.saved.cells import CHECK, answer_number, edition_of
+from coursekit.exercises.saved.notebook import Saved
 from coursekit.exercises.sets import QuestionSet
-from coursekit.teaching.grading.grades import Grade, named, score_answers
-from coursekit.teaching.grading.intake.hand_in import HandIn, saved_in, set_code
-from coursekit.teaching.grading.rerun.limits import CellRun, Limits, run_cells
-from coursekit.teaching.grading.rerun.sandbox import Sandbox
+from coursekit.teaching.grading.grades import (
+    Grade,
+    Place,
+    attempted,
+    loses_marks,
+    named,
+    score_answers,
+)
+from coursekit.teaching.grading.intake.doubts import from_saved, tries_at
+from coursekit.teaching.grading.intake.hand_in import HandIn, saved_in
+from coursekit.teaching.grading.rerun.runner import Runner, as_notebook, runnable
 from coursekit.teaching.grading.status import Status
-
-PLAIN_ID = re.compile(r"""\bstudent\s*=\s*(["'])[^"'\\]*\1\s*[,)]""")
+from coursekit.teaching.grading.stored.codes import fingerprint
+from coursekit.teaching.grading.stored.reruns import CellRun, Reruns, Run
 
 
 @dataclass(frozen=True)
-class Rerun:
-    """The grading method of `--rerun`."""
+class WithReruns:
+    """Grades from saved answers and earlier reruns. With a `runner`, it makes any that it lacks."""
 
-    sandbox: Sandbox
-    limits: Limits
-
-    def __post_init__(self) -> None:
-        self.sandbox.require_working()
-        _compile_kernel()
+    reruns: Reruns
+    runner: Runner | None = None
+    checks_all: bool = False
 
     def __call__(self, file: str, hand_in: HandIn) -> Grade:
-        questions, code = hand_in.questions, runnable(hand_in)
-        prompts = _prompts(hand_in, code)
-        data = {
-            **questions.mentioned_files(prompts),
-            **questions.students_data,
-            **self.sandbox.shared,
-        }
-        sandbox = replace(self.sandbox, shared=data)
-        limits = replace(
-            self.limits, by_hand=sum(slot.most_bytes for *_, slot in _by_hand(questions))
+        as_saved = from_saved(file, hand_in)
+        if not (self.runner or self.reruns.names):
+            return as_saved
+        code = runnable(hand_in)
+        name = fingerprint([hand_in.questions.name, code], 24)
+        run = self.reruns.find(name)
+        checks_all = self.checks_all or bool(run and run.checks_all)
+        if not (checks_all or Status.NEEDS_RERUN in as_saved.held):
+            return as_saved
+        if self.runner:
+            run = self.runner.run(hand_in, code, earlier=run)
+        if run is None:
+            return as_saved
+        run = run._replace(checks_all=checks_all)
+        self.reruns.keep(name, run)
+        return _from_run(as_saved, hand_in, code, run)
+
+
+def _from_run(as_saved: Grade, hand_in: HandIn, code: list[str], run: Run) -> Grade:
+    unsaved = {number for number, _ in as_saved.held.get(Status.NEEDS_RERUN, ())}
+    fresh = _fresh_answers(hand_in, code, run.cells)
+    wanted = {question.number for question in as_saved.marked}
+    if fresh.student == hand_in.saved.student:
+        # Running the code can't mend work that was done by hand on other numbers.
+        wanted -= {question.number for question in as_saved.marked if question.stale}
+        if not run.checks_all:
+            wanted &= unsaved
+        records = {n: record for n, record in hand_in.saved.records.items() if n not in wanted}
+        records |= {n: record for n, record in fresh.records.items() if n in wanted}
+        fresh = replace(fresh, records=records)
+    restored, lost = _with_saved_writing(fresh, hand_in)
+
+    grade = score_answers(as_saved.file, hand_in.questions, restored)
+    grade.redrawn = _redrawn(restored, hand_in)
+    errors = {source: cell.error for source, cell in zip(code, run.cells, strict=False)}
+    errors = {source: error for source, error in errors.items() if error}
+    grade.errors = [f"{_cell_name(source)}: {error}" for source, error in errors.items()]
+    if lost:
+        grade.flags[Status.NOT_REPRODUCED] = (
+            f"The rerun did not give the writing or the plot for {named(lost)}, so the saved one "
+            "is marked."
         )
-        runs = run_cells(code, {questions.name + QUESTIONS: prompts}, MIME, sandbox, limits)
-        fresh = saved_in(_notebook(code, runs))
-        if fresh.set_name != questions.name:
-            fresh = replace(fresh, records={})
-        fresh, restored = _with_saved_writing(fresh, hand_in)
-        grade = score_answers(file, questions, fresh)
-        grade.redrawn = _redrawn(fresh, hand_in)
-        if restored:
-            grade.flags[Status.NOT_REPRODUCED] = (
-                f"The rerun did not give the writing or the plot for {named(restored)}, so the "
-                "saved one is marked."
-            )
-        grade.errors = [
-            f"{_cell_name(source)}: {run.error}"
-            for source, run in zip(code, runs, strict=False)
-            if run.error
-        ]
-        if len(runs) < len(code):
-            left = [int(n) for source in code[len(runs) :] for n in CHECK.findall(source)]
-            reason = f"The rerun passed its limits after {len(runs)} of {len(code)} code cells."
-            grade.leave_open(left, Status.STOPPED, reason)
-        _compare(grade, score_answers(file, questions, hand_in.saved))
-        return grade
+    if len(run.cells) < len(code):
+        left = CHECK.findall("\n".join(code[len(run.cells) :]))
+        reason = f"The rerun passed its limits after {len(run.cells)} of {len(code)} code cells."
+        grade.hold(Status.STOPPED, reason, wanted & set(map(int, left)))
+    _hold_lower_marks(grade, as_saved)
+    _hold_failures(grade, hand_in, unsaved, errors)
+    return grade
 
 
-def runnable(hand_in: HandIn) -> list[str]:
-    """The student's cells, with the set's own put back wherever one is needed and has gone."""
-    given = set_code(hand_in.questions)
-    opening = next(filter(OPEN.search, hand_in.code), None) or with_student(
-        next(filter(OPEN.search, given)), hand_in.saved.student
-    )
-    asks = {number: source for source in given for number in ASK.findall(source)}
-    code: list[str] = []
-    asked: set[str] = set()
-    for source in hand_in.code:
-        if (ASK.search(source) or CHECK.search(source)) and opening not in (*code, source):
-            code.append(opening)
-        asked.update(ASK.findall(source))
-        for number in sorted(set(CHECK.findall(source)) & set(asks) - asked):
-            code.append(asks[number])
-            asked.add(number)
-        if source != opening or opening not in code:
-            code.append(source)
-    return code
+def _fresh_answers(hand_in: HandIn, code: list[str], cells: list[CellRun]) -> Saved:
+    """What the run recorded, with what only the file can tell: its IDs, and whose copy it is."""
+    fresh = saved_in(as_notebook(code, cells))
+    editions = {answer_number(cell): edition_of(cell) for cell in hand_in.cells if edition_of(cell)}
+    records = {}
+    if fresh.set_name == hand_in.questions.name:
+        for number, record in fresh.records.items():
+            records[number] = replace(record, edition=editions.get(number, ""))
+    return replace(fresh, records=records, other_ids=fresh.other_ids or hand_in.saved.other_ids)
 
 
-def _by_hand(questions: QuestionSet) -> list[tuple[int, str, Slot]]:
-    """The question, name and kind of each part that a person marks."""
-    slots = ((q.number, slot) for q in questions.questions for slot in q.variant(0).prompt.slots)
-    return [(number, slot.name, slot) for number, slot in slots if slot.by_hand]
+def _hold_lower_marks(grade: Grade, as_saved: Grade) -> None:
+    reason = "The saved answer is right, but the code gives another when run from top to bottom."
+    for question in as_saved.marked:
+        right = {verdict.part for verdict in question.verdicts if verdict.is_right}
+        for verdict in grade.marked[question.number - 1].verdicts:
+            if verdict.part in right and loses_marks(verdict):
+                grade.hold(Status.LOWER_ON_RERUN, reason, [question.number], only=verdict.__eq__)
+
+
+def _hold_failures(
+    grade: Grade, hand_in: HandIn, unsaved: set[int], errors: dict[str, str]
+) -> None:
+    """Where only the rerun tells what was answered, a mark is lost only in a run that was sound."""
+    with_work = hand_in.saved.unrun(hand_in.questions)
+    for number in sorted(unsaved):
+        question = grade.marked[number - 1]
+        causes = [source for source in errors if _checked_in(source) in (None, number)]
+        if causes:
+            reason = f"{_cell_name(causes[0])} failed when it was run again: {errors[causes[0]]}"
+        elif number in with_work and not attempted(question):
+            reason = "The cell has work in it, but running it recorded no answer."
+        elif len(tries_at(question, hand_in)) > 1:
+            reason = "Several cells answer the question, and nothing shows which came last."
+        elif not grade.student and attempted(question):
+            reason = "The notebook has no ID, so it is not known which numbers it was written for."
+        else:
+            continue
+        grade.hold(Status.FAILED_ON_RERUN, reason, [number], only=loses_marks)
+
+
+def _checked_in(source: str) -> int | None:
+    return answer_number({"cell_type": "code", "source": source})
+
+
+def _cell_name(source: str) -> str:
+    number = _checked_in(source)
+    if number:
+        return f"Question {number}"
+    return f"The cell that starts “{source.strip().splitlines()[0][:40]}”"
+
+
+def _by_hand(questions: QuestionSet) -> list[tuple[int, Slot]]:
+    """Each part that a person marks, after its question's number."""
+    found = []
+    for question in questions.questions:
+        slots = question.variant(0).prompt.slots
+        found += [(question.number, slot) for slot in slots if slot.by_hand]
+    return found
 
 
 def _answer(saved: Saved, number: int, part: str) -> Json:
     return saved.records[number].answers.get(part) if number in saved.records else None
 
 
-def _with_saved_writing(fresh: Saved, hand_in: HandIn) -> tuple[Saved, list[int]]:
+def _with_saved_writing(fresh: Saved, hand_in: HandIn) -> tuple[Saved, set[int]]:
     """An error in its cell must not turn a paragraph or a plot into a blank, and so into a 0."""
-    saved, records, restored = hand_in.saved, dict(fresh.records), set()
-    for number, part, _ in _by_hand(hand_in.questions) if fresh.student == saved.student else ():
-        if (answer := _answer(saved, number, part)) and not _answer(fresh, number, part):
+    saved, records, restored = hand_in.saved, dict(fresh.records), set[int]()
+    if fresh.student != saved.student:
+        return fresh, restored
+    for number, slot in _by_hand(hand_in.questions):
+        answer = _answer(saved, number, slot.name)
+        if answer and not _answer(fresh, number, slot.name):
             record = records.get(number) or replace(saved.records[number], answers={})
-            records[number] = replace(record, answers={**record.answers, part: answer})
+            records[number] = replace(record, answers={**record.answers, slot.name: answer})
             restored.add(number)
-    return replace(fresh, records=records), sorted(restored)
+    return replace(fresh, records=records), restored
 
 
-def _redrawn(fresh: Saved, hand_in: HandIn) -> dict[tuple[int, str], Json]:
+def _redrawn(fresh: Saved, hand_in: HandIn) -> dict[Place, Json]:
     """A plot is known by its saved picture if that is up to date, and otherwise by the code."""
-    saved, known = hand_in.saved, dict[tuple[int, str], Json]()
-    for number, part, slot in _by_hand(hand_in.questions):
-        if slot.is_drawn and _answer(fresh, number, part):
-            picture = None if number in saved.edited_since else _answer(saved, number, part)
-            known[number, part] = picture or hand_in.code
+    saved, known = hand_in.saved, dict[Place, Json]()
+    for number, slot in _by_hand(hand_in.questions):
+        if slot.is_drawn and _answer(fresh, number, slot.name):
+            picture = None if number in saved.edited_since else _answer(saved, number, slot.name)
+            known[number, slot.name] = picture or hand_in.code
     return known
-
-
-def _prompts(hand_in: HandIn, code: list[str]) -> str:
-    """This student's numbers, or everyone's if only running the code will tell their ID."""
-    openings = list(filter(OPEN.search, code))
-    if len(openings) == 1 and PLAIN_ID.search(openings[0]):
-        student = read_saved(_notebook(openings, [])).student
-        records = hand_in.saved.records if student == hand_in.saved.student else None
-        return closed_questions(hand_in.questions, student, records)
-    return _all_prompts(hand_in.questions)
-
-
-@cache
-def _all_prompts(questions: QuestionSet) -> str:
-    return closed_questions(questions)
-
-
-def _notebook(code: list[str], runs: list[CellRun]) -> dict[str, object]:
-    cells = []
-    for count, source in enumerate(code):
-        records = runs[count].records if count < len(runs) else []
-        outputs = [{"data": {MIME: record}} for record in records]
-        cells.append(
-            {"cell_type": "code", "source": source, "execution_count": count, "outputs": outputs}
-        )
-    return {"cells": cells}
-
-
-def _cell_name(source: str) -> str:
-    if check := CHECK.search(source):
-        return f"Question {check[1]}"
-    return f"The cell that starts “{source.strip().splitlines()[0][:40]}”"
-
-
-def _compare(grade: Grade, as_saved: Grade) -> None:
-    """A rerun can't mend work done by hand on other numbers, so those flags stay."""
-    for status in (Status.MIXED_IDS, Status.OTHER_NUMBERS):
-        if status in as_saved.flags:
-            grade.flags[status] = as_saved.flags[status]
-    if as_saved.so_far > grade.so_far:
-        grade.flags[Status.LOWER_ON_RERUN] = (
-            f"The saved answers earn {as_saved.so_far}, but the code earns less when it is run "
-            "from top to bottom."
-        )
-
-
-def _compile_kernel() -> None:
-    """The sandbox can't save bytecode, so without this every hand-in would compile it again."""
-    spec = find_spec("ipykernel_launcher")
-    if spec and spec.origin and not Path(cache_from_source(spec.origin)).exists():
-        imports = "import ipykernel_launcher, ipykernel.kernelapp"
-        subprocess.run([sys.executable, "-P", "-c", imports], capture_output=True)

@@ -1,1 +1,1 @@
-"""The class list: whose each hand-in is, what goes back to the platform, and a term's totals."""
+"""Grading with a class list: whose each file is, their one mark, and the files to upload."""

@@ -4,7 +4,7 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
-from coursekit.teaching.grading.roster.standing import Standing
+from coursekit.teaching.grading.roster.outcome import Outcome
 from coursekit.teaching.platforms.platform import Platform
 from coursekit.teaching.platforms.rosters.people import Student
 
@@ -18,9 +18,9 @@ class Address(NamedTuple):
         return self.platform.feedback_file(self.name, page) if self.platform else page
 
 
-def address(standing: Standing, platform: Platform | None) -> Address | None:
+def address(outcome: Outcome, platform: Platform | None) -> Address | None:
     """None if it could not reach them and them alone. `platform` is where the roster came from."""
-    claims = [work.claim for work in standing.counted]
+    claims = [work.claim for work in outcome.counted]
     senders = [claim.sender for claim in claims if claim.sender]
     if len({sender.number for sender in senders}) > 1 or any(claim.moved for claim in claims):
         return None
@@ -30,8 +30,8 @@ def address(standing: Standing, platform: Platform | None) -> Address | None:
         if name:
             return Address(name, sender.platform)
     if platform is None:
-        return Address(_plain_name(standing.student))
-    name = platform.feedback_name_without_file(standing.student)
+        return Address(_plain_name(outcome.student))
+    name = platform.feedback_name_without_file(outcome.student)
     return Address(name, platform) if name else None
 
 

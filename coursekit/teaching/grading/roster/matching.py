@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from coursekit.teaching.grading.by_hand.rulings import TWO_RULINGS, student_meant
+from coursekit.teaching.grading.stored.decisions_csv import Row
 from coursekit.teaching.platforms.platform import Platform, Sender
 from coursekit.teaching.platforms.rosters.people import Directory, Student, id_key, words
 from coursekit.teaching.platforms.senders import senders, submission_of
@@ -16,7 +18,7 @@ class Claim:
 
     file: str
     typed: str
-    content: object  # Whatever would differ in another file of the same name.
+    rulings: Sequence[Row] = ()
     sender: Sender | None = None
     student: Student | None = None
     doubt: str = ""
@@ -55,7 +57,24 @@ def identify(
     else:
         for claim in claims:
             _by_name_and_id(claim, directory)
-        _doubt_rivals(claims)
+        _doubt_loose_files(claims)
+
+
+def follow_rulings(claims: Sequence[Claim], students: Sequence[Student]) -> list[Claim]:
+    """The claims that are not to be ignored, with the doubt gone from any that are to count."""
+    directory = Directory({*students, *(claim.student for claim in claims if claim.student)})
+    kept = []
+    for claim in claims:
+        rulings = [row.decision.ruling for row in claim.rulings]
+        if len(rulings) > 1:
+            claim.doubt = TWO_RULINGS
+        elif rulings == ["count"]:
+            row = claim.rulings[0]
+            plain = None if claim.doubt or row.decision.student else claim.student
+            claim.give_to(plain or student_meant(row, directory))
+        if rulings != ["ignore"]:
+            kept.append(claim)
+    return kept
 
 
 def _by_number(
@@ -155,7 +174,7 @@ def _doubt_shared_ids(claims: Sequence[Claim], directory: Directory) -> None:
             claim.other_id = True
 
 
-def _doubt_rivals(claims: Sequence[Claim]) -> None:
+def _doubt_loose_files(claims: Sequence[Claim]) -> None:
     """Files that came apart, and share only a typed ID, may be two people's."""
     origins, owners = defaultdict(set), defaultdict(set)
     accounts: dict[Student, set[str]] = defaultdict(set)
@@ -165,7 +184,8 @@ def _doubt_rivals(claims: Sequence[Claim]) -> None:
             owners[claim.origin].add(claim.student)
             accounts[claim.student] |= {claim.origin} if claim.sender else set()
     for claim in claims:
-        if claim.doubt and not claim.typed and (owner := _only(owners[claim.origin])):
+        owner = _only(owners[claim.origin])
+        if owner and claim.doubt and not claim.typed:
             claim.student, claim.doubt = owner, ""  # It came with their notebook.
         if claim.doubt or not claim.student:
             continue

@@ -1,66 +1,85 @@
-"""decisions.csv, which is the lecturer's, and the files that the marking page saves beside it."""
+"""decisions.csv, which is the lecturer's: marks and comments, and rulings on files and students."""
 
-import csv
-import io
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, time
 from pathlib import Path
 from typing import NamedTuple
 
 from coursekit.data import files
+from coursekit.data.refusals import UnclearEncoding
 from coursekit.errors import CoursekitError, listing
 from coursekit.exercises.marking import total
-from coursekit.folders import Files, Folder
-from coursekit.folders.record import digest
+from coursekit.folders import Folder
 from coursekit.page import as_cell
+from coursekit.teaching.grading.stored.codes import ANSWER_CODE, RULING_CODE
+from coursekit.teaching.writers import csv_bytes
 
-DECISIONS, SAVES = "decisions.csv", "marking*.json"
-TAKEN_IN = ".coursekit-marks"  # a digest of the marks that the results were made with
+DECISIONS = "decisions.csv"
 NEEDED = ("student", "question", "part", "mark")
 COLUMNS = (
-    *("set", "question", "part", "student", "file", "mark", "out_of", "comment"),
-    *("state", "answer", "code", "saves"),
+    *("set", "question", "part", "student", "file", "mark", "out_of", "comment", "ticked"),
+    *("ruling", "extended_to", "days_late", "state", "held_because", "answer", "code", "saves"),
 )
-CODE = re.compile(r"[ast](?:-\w+){5}")
+RULINGS = ("count", "ignore", "excuse")
+NOT_HERE, OUTDATED = "not in this download", "for an earlier answer"  # two of a row's states
+WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
+
 FORMULA = re.compile(r"'*[-=+@]")
+QUESTION = re.compile(r"(?:q|question)? ?(\d{1,3})(?:[.,]0+)?", re.IGNORECASE)
+MARK = re.compile(r"\+?(\d{1,6}\.?\d*|\.\d+)(E[-+]0\d)?")
+DEADLINE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d(:00)?)?")
 
 
 class Decision(NamedTuple):
-    """What a person gave one answer."""
+    """What a person decided about an answer, a file or a student. Each field is a column."""
 
     mark: float | None = None
     comment: str = ""
+    ticked: str = ""  # The scheme's points that were made, as letters.
+    ruling: str = ""
+    student: str = ""  # The one that a file counts for.
+    extended_to: str = ""
+    days_late: str = ""
 
     def __bool__(self) -> bool:
-        return self.mark is not None or bool(self.comment)
+        return self != Decision()
 
     @property
-    def gist(self) -> tuple[float | None, list[str]]:
-        """Without the spacing, which spreadsheets alter."""
-        return self.mark, self.comment.split()
+    def gist(self) -> "Decision":
+        """Without the spacing, which spreadsheets alter, or the ticks that led to the mark."""
+        return self._replace(comment=" ".join(self.comment.split()), ticked="")
+
+    def as_text(self) -> dict[str, str]:
+        return self._asdict() | {"mark": "" if self.mark is None else str(self.mark)}
 
 
 @dataclass(eq=False)
 class Row:
-    """A decision, and the answer that it is for."""
+    """A decision, and what it is about. A ruling on a file or a student has no question."""
 
-    question: int
-    part: str
-    code: str
+    question: int = 0
+    part: str = ""
+    code: str = ""
     decision: Decision = field(default_factory=Decision)
     saves: set[str] = field(default_factory=set)  # The page's edits that it has taken in.
     cells: dict[str, str] = field(default_factory=dict)  # For the reader, or of their own making.
     where: str = DECISIONS
 
+    @property
+    def subject(self) -> tuple[str, int, str]:
+        """The same for rows that decide one thing. One that was typed has no code at first."""
+        typed = self.text("file") or self.text("student")
+        return self.code or typed, self.question, self.part
 
-class Edit(NamedTuple):
-    """A decision from the marking page, and those that its marker saw and meant to replace."""
+    @property
+    def has_spoken(self) -> bool:
+        """Whether it holds a decision, or has had one withdrawn on the page."""
+        return bool(self.decision or self.saves)
 
-    name: str  # These sort by time.
-    row: Row
-    replaces: list[Decision]
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "").removeprefix("'").strip()
 
 
 class DecisionsFile:
@@ -68,16 +87,14 @@ class DecisionsFile:
 
     def __init__(self, folder: Path) -> None:
         self.path, self.separator = folder / DECISIONS, ","
-        self.rows: list[Row] = []
         for other in folder.glob("decisions.*"):
-            if other.suffix.lower() in (".xlsx", ".xls", ".xlsm", ".ods", ".numbers"):
+            if other.suffix.lower() in WORKBOOKS:
                 raise CoursekitError(
                     f"Marks in {other} would be missed: only {DECISIONS} is read. Save it under "
                     "that name, as CSV UTF-8, and move the workbook out of the folder."
                 )
-        self._found = self.path.read_bytes() if self.path.exists() else None
-        if self._found:
-            self.rows = list(self._read())
+        self._found = self.path.read_bytes() if self.path.exists() else b""
+        self.rows = list(self._read()) if self._found else []
         self._as_found = _table(self.rows)
 
     def amend(self, folder: Folder, rows: Sequence[Row]) -> None:
@@ -85,86 +102,143 @@ class DecisionsFile:
         table = _table(rows)
         if self._found and table == self._as_found:
             return
-        if self.separator == ";":  # which goes with a decimal comma
-            table = [row | {"mark": row["mark"].replace(".", ",")} for row in table]
-        text = io.StringIO()
-        columns = dict.fromkeys([*COLUMNS, *(name for row in table for name in row)])
-        writer = csv.DictWriter(text, columns, delimiter=self.separator)
-        writer.writeheader()
-        writer.writerows(table)
-        folder.amend(DECISIONS, self._found or b"", text.getvalue().encode("utf-8-sig", "replace"))
+        columns = dict.fromkeys(COLUMNS, "")
+        for cells in table:
+            columns |= dict.fromkeys(cells, "")
+            if self.separator == ";":  # which goes with a decimal comma
+                cells["mark"] = cells.get("mark", "").replace(".", ",")
+        lines = [(columns | cells).values() for cells in table]
+        folder.amend(DECISIONS, self._found, csv_bytes([columns, *lines], self.separator))
 
     def _read(self) -> Iterator[Row]:
-        try:
-            found, separator, _ = files.rows(self.path, None, None, None)
-        except CoursekitError as error:
-            # The reader's advice on encodings is for its own options.
-            cause = str(error).partition(" Pass ")[0]
-            raise CoursekitError(f"{self.path}: {cause} Save it as CSV UTF-8.") from None
-        self.separator = separator if separator in (";", "\t") else ","
         header: list[str] = []
-        for line, cells in found.items():
-            texts = list(map(str, cells))
+        for line, texts in self._lines().items():
             names = [_column(text, place) for place, text in enumerate(texts)]
             if set(NEEDED) <= set(names):
-                if twice := [name for name in COLUMNS if names.count(name) > 1]:
-                    raise CoursekitError(f"{self.path} has two columns called {twice[0]}.")
-                if "code" in names and "comment" not in names:
-                    raise CoursekitError(f"{self.path} has lost its comment column. Put it back.")
-                header = names
-            elif header and texts:
+                header = self._checked(names)
+            elif header:
                 where = f"{self.path}, line {line}"
                 if any(texts[len(header) :]):
                     raise CoursekitError(f"{where} has more cells than there are headings.")
-                named = {name: text for name, text in zip(header, texts, strict=False) if text}
-                if named.keys() & {"part", "student", "file", "code", "comment"}:  # not a total
-                    yield _row(named, where)
+                cells = {name: text for name, text in zip(header, texts, strict=False) if text}
+                if cells.keys() & {"part", "student", "file", "code", "comment"}:  # not a total
+                    yield _typed_row(cells, where)
         if not header:
             raise CoursekitError(
                 f"{self.path} needs the columns {listing(NEEDED)}. Put their headings back, or "
                 "move the file away if it is not your marking."
             )
 
-
-def read_edits(folder: Path) -> list[Edit]:
-    """All that the marking page has saved here, oldest first."""
-    edits = []
-    for path in sorted(folder.glob(SAVES)):
+    def _lines(self) -> dict[int, list[str]]:
         try:
-            for each in json.loads(path.read_bytes())["edits"]:
-                cells = {name: as_cell(each[name]) for name in ("set", "student", "file")}
-                cells |= {name: str(each[name]) for name in ("question", "part", "code")}
-                row = _row(cells | {"out_of": str(each["out_of"])}, str(path))
-                row.decision = _decision(each["mark"], each["comment"], str(path))
-                row.saves = {each["name"], *filter(None, (e["name"] for e in each["replaces"]))}
-                seen = [_decision(e["mark"], e["comment"], str(path)) for e in each["replaces"]]
-                edits.append(Edit(each["name"], row, seen))
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise CoursekitError(
-                f"{path} is damaged, or was not saved by the marking page. Move it away, and save "
-                "from the page again."
-            ) from error
-    return sorted(edits, key=lambda edit: edit.name)
+            found, separator, _ = files.rows(self.path, None, None, None)
+        except UnclearEncoding as error:
+            if "cp1252" not in error.readings:
+                raise CoursekitError(f"{self.path}: {error.cause} Save it as CSV UTF-8.") from None
+            # Excel's plain CSV in the West. Only comments have accents, so no mark rests on this.
+            found, separator, _ = files.rows(self.path, None, "cp1252", None)
+        except CoursekitError as error:
+            raise CoursekitError(f"{self.path}: {error} Save it as CSV UTF-8.") from None
+        self.separator = separator if separator in (";", "\t") else ","
+        return {line: list(map(str, cells)) for line, cells in found.items()}
+
+    def _checked(self, names: list[str]) -> list[str]:
+        for name in COLUMNS:
+            if names.count(name) > 1:
+                raise CoursekitError(f"{self.path} has two columns called {name}.")
+        if "code" in names and "comment" not in names:
+            raise CoursekitError(f"{self.path} has lost its comment column. Put it back.")
+        return names
 
 
-def taken_in(rows: Sequence[Row]) -> Files:
-    marks = sorted(
-        (row.code, row.question, row.part, float(mark))
-        for row in rows
-        if (mark := row.decision.mark) is not None
+def read_row(cells: Mapping[str, str], where: str) -> Row:
+    """A row from its cells, by their columns."""
+    question, code = cells.get("question", ""), cells.get("code", "").lower()
+    number = QUESTION.fullmatch(question)
+    is_ruling = not (question or cells.get("part"))
+    has_stray_mark = is_ruling and cells.get("mark") and not cells.get("file")
+    if has_stray_mark or not (number or is_ruling):
+        raise CoursekitError(f"{where}: the question should be a number, not {question!r}.")
+    if code and not (RULING_CODE if is_ruling else ANSWER_CODE).fullmatch(code):
+        raise CoursekitError(f"{where}: the code {code!r} has been altered. Put it back.")
+    decision = read_ruling(cells, where) if is_ruling else read_mark(cells, where)
+    if is_ruling:
+        _require_fitting(decision, bool(cells.get("file")), where)
+    read = {"question", "part", "code", "saves", "mark", "comment", "ticked"}
+    read |= {"ruling", "extended_to", "days_late"} if is_ruling else set()
+    return Row(
+        question=int(number[1]) if number else 0,
+        part=cells.get("part", ""),
+        code=code,
+        decision=decision,
+        saves=set(cells.get("saves", "").lower().split()),
+        cells={name: text for name, text in cells.items() if name not in read},
+        where=where,
     )
-    return {TAKEN_IN: digest(json.dumps(marks).encode()).encode()} if marks else {}
 
 
-def require_graded(folder: Path) -> None:
-    """Refuse a folder whose results are older than a person's marks."""
-    rows = DecisionsFile(folder).rows
-    merged = {name for row in rows for name in row.saves}
-    graded = {path.name: path.read_bytes() for path in folder.glob(TAKEN_IN)}
-    if graded != taken_in(rows) or any(edit.name not in merged for edit in read_edits(folder)):
+def read_mark(cells: Mapping[str, str], where: str) -> Decision:
+    mark = cells.get("mark", "")
+    typed = mark.strip().removeprefix("'").replace(",", ".")
+    if typed and not MARK.fullmatch(typed):
         raise CoursekitError(
-            f"Marks in {folder} have been changed since it was graded. Grade it again first."
+            f"{where}: {mark!r} is not a mark. Type a number such as 2 or 1.5, or leave it empty."
         )
+    if not typed:
+        return Decision(None, cells.get("comment", "").strip())
+    return Decision(
+        total([float(typed)]), cells.get("comment", "").strip(), cells.get("ticked", "")
+    )
+
+
+def read_ruling(cells: Mapping[str, str], where: str) -> Decision:
+    ruling, days = cells.get("ruling", "").casefold(), cells.get("days_late", "")
+    if ruling and ruling not in RULINGS:
+        raise CoursekitError(f"{where}: the ruling {ruling!r} is not one of {listing(RULINGS)}.")
+    if days and not re.fullmatch(r"[0-9]{1,4}", days):
+        raise CoursekitError(f"{where}: days_late should be a whole number, not {days!r}.")
+    extension = cells.get("extended_to", "")
+    return read_mark(cells, where)._replace(
+        ruling=ruling,
+        student=cells.get("student", "").strip().removeprefix("'") if ruling == "count" else "",
+        extended_to=read_deadline(extension, where) if extension else "",
+        days_late=days,
+    )
+
+
+def read_deadline(text: str, where: str) -> str:
+    """As 2026-10-09T17:00, which a spreadsheet leaves alone. A day lasts until 23:59."""
+    found = DEADLINE.fullmatch(text.strip())
+    try:
+        moment = datetime.fromisoformat(found[0] if found else "")
+    except ValueError:
+        raise CoursekitError(
+            f"{where}: {text!r} is not a date such as 2026-10-09 or 2026-10-09T17:00."
+        ) from None
+    if found and not found["time"]:
+        moment = datetime.combine(moment, time(23, 59))
+    return moment.isoformat(timespec="minutes")
+
+
+def _require_fitting(decision: Decision, is_on_file: bool, where: str) -> None:
+    is_for_file = decision.ruling in ("count", "ignore")
+    if is_for_file and not is_on_file:
+        raise CoursekitError(f"{where}: say which file to {decision.ruling}.")
+    if is_on_file and (decision.ruling == "excuse" or decision.extended_to or decision.days_late):
+        raise CoursekitError(
+            f"{where}: excusing, extending and days late are for a student. Give them a row that "
+            "has no file."
+        )
+    if decision.mark is not None and decision.ruling != "count":
+        raise CoursekitError(
+            f"{where} has a mark but no question. For the whole file's, make its ruling 'count'."
+        )
+
+
+def _typed_row(cells: dict[str, str], where: str) -> Row:
+    if FORMULA.match(cells.get("comment", "")):
+        cells["comment"] = cells["comment"].removeprefix("'")
+    return read_row(cells, where)
 
 
 def _column(heading: str, place: int) -> str:
@@ -172,44 +246,24 @@ def _column(heading: str, place: int) -> str:
     return ours if ours in COLUMNS else heading or f"column {place + 1}"
 
 
-def _row(cells: dict[str, str], where: str) -> Row:
-    question, code = cells.pop("question", ""), cells.pop("code", "").lower()
-    number = re.fullmatch(r"(?:q|question)? ?(\d{1,3})(?:[.,]0+)?", question, re.IGNORECASE)
-    if not number:
-        raise CoursekitError(f"{where}: the question should be a number, not {question!r}.")
-    if code and not CODE.fullmatch(code):
-        raise CoursekitError(f"{where}: the code {code!r} has been altered. Put it back.")
-    comment = cells.pop("comment", "")
-    comment = comment.removeprefix("'") if FORMULA.match(comment) else comment
-    decision = _decision(cells.pop("mark", ""), comment, where)
-    saves = set(cells.pop("saves", "").lower().split())
-    return Row(int(number[1]), cells.pop("part", ""), code, decision, saves, cells, where)
-
-
-def _decision(mark: str, comment: str, where: str) -> Decision:
-    typed = mark.strip().removeprefix("'").replace(",", ".")
-    if typed and not re.fullmatch(r"\+?(\d{1,6}\.?\d*|\.\d+)(E[-+]0\d)?", typed):
-        raise CoursekitError(
-            f"{where}: {mark!r} is not a mark. Type a number such as 2 or 1.5, or leave it empty."
-        )
-    return Decision(total([float(typed)]) if typed else None, comment.strip())
-
-
 def _table(rows: Sequence[Row]) -> list[dict[str, str]]:
-    def order(row: Mapping[str, str]) -> tuple[object, ...]:
-        rest = (row.get(name, "") for name in ("part", "student", "file", "code"))
-        return row.get("set", ""), int(row["question"]), *rest
+    def order(cells: Mapping[str, str]) -> tuple[object, ...]:
+        rest = [cells.get(name, "") for name in ("part", "student", "file", "code")]
+        return "question" not in cells, cells.get("set", ""), int(cells.get("question", 0)), *rest
 
     return sorted(map(_cells, rows), key=order)
 
 
 def _cells(row: Row) -> dict[str, str]:
-    mark, comment = row.decision
-    return {name: text.strip() for name, text in row.cells.items() if text.strip()} | {
-        "question": str(row.question),
+    decided = row.decision.as_text()
+    decided["student"] = as_cell(decided["student"])
+    if FORMULA.match(decided["comment"]):
+        decided["comment"] = "'" + decided["comment"]
+    decided |= {
+        "question": str(row.question or ""),
         "part": row.part,
-        "mark": "" if mark is None else str(mark),
-        "comment": "'" * bool(FORMULA.match(comment)) + comment,
         "code": row.code,
         "saves": " ".join(sorted(row.saves)),
     }
+    cells = [*row.cells.items(), *decided.items()]
+    return {name: text.strip() for name, text in cells if text.strip()}

@@ -3,6 +3,14 @@
 
 const PREFIX = "coursekit-marking/";
 
+const FIELDS = ["mark", "comment", "ticked", "ruling", "student", "extended_to", "days_late"];
+
+// The fields of a decision, each as text. A student is part of one only where a file counts for them.
+function decisionIn(source) {
+  const decision = Object.fromEntries(FIELDS.map((field) => [field, source[field] ?? ""]));
+  return decision.ruling === "count" ? decision : { ...decision, student: "" };
+}
+
 class Edits {
   byCode = new Map();
   fragile = false; // The browser would not store one, so closing the page would lose it.
@@ -50,8 +58,8 @@ class Edits {
 
   followRenames(codes) {
     const lasting = (code) => {
-      const [company, who, file, sender, work, answer] = code.split("-");
-      return [who, work, answer, company === "t" ? file + sender : ""].join(); // t: it has a twin
+      const [shares, student, file, sender, work, answer] = code.split("-");
+      return [student, work, answer, shares === "t" ? file + sender : ""].join(); // t: it has a twin
     };
     const strays = [...this.byCode.keys()].filter((code) => !codes.has(code));
     const old = new Map(strays.map((code) => [lasting(code), code]));
@@ -60,13 +68,13 @@ class Edits {
   }
 
   // An edit lists the decisions that its marker saw. The grader lets it replace no others.
-  make(about, mark, comment, seen) {
+  make(about, decision, seen) {
     const last = this.find(about.code);
     const replaces = last ? [...last.replaces] : seen;
-    if (last?.saved) replaces.push({ name: last.name, mark: last.mark, comment: last.comment });
+    if (last?.saved) replaces.push({ name: last.name, ...decisionIn(last) });
     if (last && last.code !== about.code) this.drop(last.code);
     const name = `e${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
-    this.put({ name, ...about, mark, comment, replaces, saved: false });
+    this.put({ name, ...about, ...decision, student: decision.student || about.student, replaces, saved: false });
   }
 
   get unsaved() {

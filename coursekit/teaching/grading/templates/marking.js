@@ -1,187 +1,100 @@
+const $ = (selector, within = document) => within.querySelector(selector);
+const data = JSON.parse($("#data").textContent);
+
 {% include "edits.js" %}
 
 
-// The view. What a student or a marker typed is only ever set as text; markup is the key's.
+{% include "cards.js" %}
 
-const $ = (selector, within = document) => within.querySelector(selector);
-const data = JSON.parse($("#data").textContent);
-const DOUBTS = {
-  "changed since marking": "This hand-in is not the one that was marked. The earlier decision:",
-  "marked twice": "This has two different decisions. Choose one, or type your own.",
-};
-const ROUTINE = ["awaits marking", ...Object.keys(DOUBTS)];
 
-class Answer {
-  constructor(part, handIn) {
-    this.part = part;
-    this.handIn = handIn;
-    this.question = handIn.questions[part.number - 1];
-    Object.assign(this, { decisions: [], status: null }, this.question.answers[part.place]);
-    this.code = `${handIn.owner}-${this.print}`;
-    this.decisions = this.decisions.map(([mark, comment]) => ({ mark: `${mark ?? ""}`, comment }));
-  }
+// The page: one section at a time, which is a part of a question, the files, or the students.
 
-  get inDoubt() {
-    return this.status in DOUBTS && !edits.find(this.code);
-  }
-
-  get decision() {
-    const filed = this.status in DOUBTS ? undefined : this.decisions[0];
-    return edits.find(this.code) ?? filed ?? { mark: "", comment: "" };
-  }
-
-  get open() {
-    const unmarked = this.automatic === null || this.question.unrun;
-    return this.inDoubt || (unmarked && this.decision.mark === "");
-  }
-
-  get score() {
-    return this.decision.mark === "" ? this.automatic : Number(this.decision.mark);
-  }
-
-  decide(mark, comment) {
-    const { set, number, name, outOf } = this.part;
-    const { student, file } = this.handIn;
-    const about = { set, question: number, part: name, out_of: outOf, student, file, code: this.code };
-    edits.make(about, mark, comment, this.decisions.map((each) => ({ name: "", ...each })));
-    lastSave = "";
-    showStanding();
-  }
-}
-
-const parts = data.sets.flatMap((set) =>
-  set.questions.flatMap(({ title, text, parts }, index) =>
+function partsOf(set) {
+  return set.questions.flatMap(({ title, text, parts }, index) =>
     parts.map((about, place) => {
-      const part = { ...about, set: set.name, number: index + 1, place, title, text, all: parts };
-      part.answers = set.handIns.map((handIn) => new Answer(part, handIn));
+      const part = { ...about, set: set.name, number: index + 1, place, text, all: parts, Card: AnswerCard };
+      part.subjects = set.handIns.map((handIn) => new Answer(part, handIn));
       part.key = `${set.name}/${part.number}/${part.name}`;
+      part.label = `${data.sets.length > 1 ? `${set.name} · ` : ""}${part.number}. ${title} · ${part.name}`;
       return part;
     }),
-  ),
-);
-const owners = data.sets.flatMap((set) => set.handIns.map((handIn) => handIn.owner.split("-")[1]));
-const edits = new Edits(new Set(owners), new Set(data.merged));
-const cards = new Map(); // The answers on show, each with its element.
-let part, current;
+  );
+}
+
+function casesFor(key, label, wanted) {
+  const cases = data.cases.filter(wanted).map((each) => new Case(each));
+  const rank = (each) => (each.doubt ? 0 : each.decisions.length ? 1 : 2);
+  return cases.length ? [{ key, label, subjects: cases.sort((a, b) => rank(a) - rank(b)), Card: CaseCard }] : [];
+}
+
+const students = data.cases.filter((each) => !each.file).map((each) => each.student);
+const sections = [
+  ...casesFor("files", "Files: whose they are, and which count", (each) => each.file),
+  ...data.sets.flatMap(partsOf),
+  ...casesFor("students", "Students: lateness, extensions and excusals", (each) => !each.file),
+];
+const codes = new Set(sections.flatMap((each) => each.subjects.map((subject) => subject.code)));
+const edits = new Edits(new Set([...codes].map((code) => code.split("-")[1])), new Set(data.merged));
+let section, current;
+let cards = [];
 let lastSave = "";
 let outdated = false;
 
-function element(tag, text, onclick) {
-  return Object.assign(document.createElement(tag), { textContent: text, onclick });
-}
-
-// Set an element's text, and hide it if there is none.
-function say(target, text) {
-  target.textContent = text ?? "";
-  target.hidden = !text;
-}
-
-function showPart(chosen, at) {
-  part = chosen;
-  $("#part").selectedIndex = parts.indexOf(part);
-  $("#worked").open = !part.byHand;
+function showSection(chosen, at) {
+  section = chosen;
+  $("#part").selectedIndex = sections.indexOf(section);
+  for (const key of ["files", "students"]) $(`#on-${key}`).hidden = section.key !== key;
+  $("#on-answers").hidden = section.Card !== AnswerCard;
+  $("#worked").open = !section.byHand;
   const sought = $("#find").value.trim().toLowerCase();
-  const found = ({ handIn, text }) => `${handIn.person} ${handIn.student} ${handIn.file} ${text}`.toLowerCase().includes(sought);
   const wanted = {
     all: () => true,
-    open: (answer) => answer.open,
-    short: (answer) => !answer.open && answer.score < part.outOf,
-    decided: (answer) => answer.decision.mark || answer.decision.comment,
+    open: (subject) => subject.open,
+    short: (subject) => subject.isShort,
+    decided: (subject) => subject.isDecided,
   }[$("#show").value];
-  cards.clear();
+  const alike = new Map();
+  for (const subject of section.subjects) {
+    if (!wanted(subject) || !subject.words.toLowerCase().includes(sought)) continue;
+    // Only what needs a person is put together: an override is usually for one student.
+    const likeness = subject.automatic === null && !subject.isApart ? subject.likeness : subject;
+    if (!alike.has(likeness)) alike.set(likeness, []);
+    alike.get(likeness).push(subject);
+  }
+  cards = [...alike.values()].map((subjects) => new section.Card(subjects));
   current = undefined;
-  for (const answer of part.answers.filter(wanted).filter(found)) cards.set(answer, card(answer));
-  $("#answers").replaceChildren(...(cards.size ? cards.values() : [element("p", "No answer fits.")]));
-  const shown = [...cards.keys()];
-  const first = shown.find((each) => each.code === at) ?? shown.find((each) => each.open) ?? shown[0];
+  $("#answers").replaceChildren(...(cards.length ? cards.map((card) => card.node) : [element("p", "Nothing fits.")]));
+  const first = cards.find((card) => card.first.code === at) ?? cards.find((card) => card.first.open) ?? cards[0];
   if (first) select(first);
-  showStanding();
+  showProgress();
 }
 
-function card(answer) {
-  const { handIn, question } = answer;
-  const made = $("#card").content.firstElementChild.cloneNode(true);
-  Object.assign($(".student", made), { textContent: handIn.person || handIn.student || "No ID", href: handIn.page });
-  say($(".file", made), handIn.file);
-  say($(".flags", made), handIn.flags.filter((flag) => !ROUTINE.includes(flag)).join("; "));
-  say($(".answer", made), answer.text);
-  if (answer.plot) $(".plot", made).src = answer.plot;
-  else $(".plot", made).remove();
-  say($(".said", made), answer.said.replace("answered yet", "answered"));
-  say($(".also .work", made), question.aside);
-  $(".also", made).hidden = !question.aside;
-  const others = part.all.flatMap(({ name, byHand }, place) =>
-    byHand || place === part.place ? [] : [`${name} = ${question.answers[place].text || "(blank)"}`],
-  );
-  say($(".others", made), others.length && `Their other answers: ${others.join("; ")}`);
-  $(".out-of", made).textContent = part.outOf;
-  $(".given", made).placeholder = answer.automatic ?? "";
-  made.addEventListener("focusin", () => select(answer));
-  made.addEventListener("click", () => getSelection().isCollapsed && !made.contains(document.activeElement) && go(answer));
-  made.addEventListener("input", () => typed(answer));
-  fill(answer, made);
-  return made;
+function select(card) {
+  if (card === current) return;
+  current?.node.classList.remove("current");
+  card.node.classList.add("current");
+  current = card;
+  history.replaceState(null, "", `#${encodeURIComponent(section.key)}&${card.first.code}`);
+  if (card instanceof AnswerCard) showGuide(card.first);
 }
 
-function fill(answer, made = cards.get(answer)) {
-  $(".given", made).value = answer.decision.mark;
-  $(".remark", made).value = answer.decision.comment;
-  $(".fault", made).textContent = "";
-  colour(answer, made);
-}
-
-function colour(answer, made) {
-  made.classList.toggle("open", answer.open);
-  made.classList.toggle("decided", !answer.open && answer.decision.mark !== "");
-  const doubt = $(".doubt", made);
-  say(doubt, answer.inDoubt && DOUBTS[answer.status]);
-  if (!answer.inDoubt) return;
-  const offer = (words, label, mark, comment) => {
-    const line = element("p", `${words} `);
-    const button = element("button", label, () => {
-      answer.decide(mark, comment);
-      fill(answer);
-      go(answer);
-    });
-    line.append(button);
-    doubt.append(line);
-  };
-  answer.decisions.forEach(({ mark, comment }, place) => {
-    const words = `${mark || "No mark"}${comment && `: “${comment}”`}`;
-    if (Number(mark) <= part.outOf) offer(words, place ? "Keep" : "Keep (K)", mark, comment);
-  });
-  if (answer.automatic !== null) offer("", `Use the automatic mark, ${answer.automatic}`, "", "");
-}
-
-function typed(answer) {
-  const made = cards.get(answer);
-  const mark = $(".given", made).value.normalize("NFKC").trim().replace(",", ".");
-  const valid = mark === "" || (/^(\d+\.?\d{0,6}|\.\d{1,6})$/.test(mark) && Number(mark) <= part.outOf);
-  $(".fault", made).textContent = valid ? "" : `Not kept: a mark is a number from 0 to ${part.outOf}.`;
-  const [kept, comment] = [valid && mark ? `${Number(mark)}` : "", $(".remark", made).value];
-  if (kept !== answer.decision.mark || comment !== answer.decision.comment) answer.decide(kept, comment);
-  colour(answer, made);
-}
-
-// Put this student's numbers beside their answer.
-function select(answer) {
-  if (answer === current) return;
-  cards.get(current)?.classList.remove("current");
-  cards.get((current = answer)).classList.add("current");
-  history.replaceState(null, "", `#${encodeURIComponent(part.key)}&${answer.code}`);
-  const variant = data.variants[answer.question.variant];
-  const { asks, scheme, model, plot } = variant.parts[part.place];
-  const pieces = { asks, scheme, model, shown: variant.shown, working: variant.working, text: part.text };
-  for (const [name, place] of Object.entries(pieces)) $(`#${name}`).innerHTML = data.html[place] ?? "";
-  if (plot) $("#model").prepend(Object.assign(new Image(), { src: plot, alt: "The model plot" }));
-  $("#whose").textContent = `${answer.handIn.student || "no ID"}${part.byHand ? ": a model answer, and their numbers" : ""}`;
+// Put this student's numbers beside their answer, unless they may have had others.
+function showGuide({ guide, question, handIn }) {
+  const { shown, working } = data.variants[question.variant];
+  const pieces = { asks: guide.asks, model: guide.model, shown, working, text: section.text };
+  for (const [name, place] of Object.entries(pieces)) $(`#${name}`).innerHTML = question.stale ? "" : data.html[place];
+  if (guide.plot && !question.stale) $("#model").prepend(Object.assign(new Image(), { src: guide.plot, alt: "The model plot" }));
+  $("#stale").hidden = !question.stale;
+  $("#stated").hidden = !$("#text").innerHTML;
+  $("#worked").hidden = !$("#working").textContent;
+  $("#whose").textContent = `${handIn.student || "no ID"}${section.byHand ? ": a model answer, and their numbers" : ""}`;
 
   // Each keeps its number while the page is open, so that the fingers can learn it.
-  const used = new Set(part.answers.map((each) => each.decision.comment.trim()).filter(Boolean));
-  part.comments = [...new Set([...(part.comments ?? []), ...used])].filter((each) => used.has(each));
+  const used = new Set(section.subjects.map((each) => each.decision.comment.trim()).filter(Boolean));
+  section.comments = [...new Set([...(section.comments ?? []), ...used])].filter((each) => used.has(each));
   $("#comments").hidden = !used.size;
   $("#comments ol").replaceChildren(
-    ...part.comments.slice(0, 30).map((comment) => {
+    ...section.comments.slice(0, 30).map((comment) => {
       const item = element("li", "");
       item.append(element("button", comment, () => reuse(comment)));
       return item;
@@ -190,33 +103,34 @@ function select(answer) {
 }
 
 function reuse(comment) {
-  const box = $(".remark", cards.get(current));
+  const box = $(".remark", current.node);
   box.value = `${box.value.trim()} ${comment}`.trim();
-  typed(current);
+  current.changed(box);
 }
 
-function go(answer) {
-  const made = cards.get(answer);
-  if (!made) return;
-  $(".given", made).focus({ preventScroll: true });
-  $(".given", made).select();
+function go(card) {
+  if (!card) return;
+  const box = $(".start", card.node);
+  box.focus({ preventScroll: true });
+  box.select?.();
   // A long answer is read from its top.
-  made.scrollIntoView({ block: made.offsetHeight > $("#answers").clientHeight ? "start" : "center" });
+  card.node.scrollIntoView({ block: card.node.offsetHeight > $("#answers").clientHeight ? "start" : "nearest" });
 }
 
 function step(by) {
-  if ($(".fault", cards.get(current)).textContent) return;
-  const shown = [...cards.keys()];
-  go(shown[shown.indexOf(current) + by] ?? current);
+  if (!current.fault) go(cards[cards.indexOf(current) + by] ?? current);
 }
 
-function nextToMark() {
-  const shown = [...cards.keys()];
-  const after = shown.indexOf(current) + 1;
-  const here = [...shown.slice(after), ...shown.slice(0, after)].find((answer) => answer.open);
+// A list, from just after one of its items, and round again.
+function after(list, item) {
+  const place = list.indexOf(item) + 1;
+  return [...list.slice(place), ...list.slice(0, place)];
+}
+
+function nextToDo() {
+  const here = after(cards, current).find((card) => card.first.open);
   if (here) return go(here);
-  const place = parts.indexOf(part) + 1;
-  const next = [...parts.slice(place), ...parts.slice(0, place)].find(toMark);
+  const next = after(sections, section).find(countLeft);
   if (!next) return;
   $("#find").value = "";
   if ($("#show").value !== "open") $("#show").value = "all";
@@ -225,53 +139,61 @@ function nextToMark() {
 
 function turnTo(chosen, at) {
   if (!chosen) return;
-  showPart(chosen, at);
+  showSection(chosen, at);
   go(current);
 }
 
-function toMark(each) {
-  each.left = each.answers.filter((answer) => answer.open).length;
-  const set = data.sets.length > 1 ? `${each.set} · ` : "";
-  const state = each.left ? `${each.left} to mark` : each.byHand ? "done" : "automatic";
-  each.option.textContent = `${set}${each.number}. ${each.title} · ${each.name} (${state})`;
+function countLeft(each) {
+  each.left = each.subjects.filter((subject) => subject.open).length;
+  const finished = each.Card === AnswerCard && !each.byHand ? "automatic" : "done";
+  each.option.textContent = `${each.label} (${each.left ? `${each.left} to do` : finished})`;
   return each.left;
 }
 
-function showStanding() {
-  toMark(part);
-  const left = parts.reduce((sum, each) => sum + each.left, 0);
-  const lines = [left ? `To mark: ${part.left} here, ${left} in all.` : "Nothing is left to mark."];
-  const then = "Put it in the folder that holds this page, and run coursekit grade again.";
+function decided() {
+  lastSave = "";
+  showProgress();
+}
+
+function showProgress() {
+  countLeft(section);
+  const left = sections.reduce((sum, each) => sum + each.left, 0);
+  const lines = [left ? `To do: ${section.left} here, ${left} in all.` : "Nothing is left to do."];
+  const then = `Put it in the folder that holds this page, and run: ${data.command}`;
   if (outdated) lines.push("The class has been graded again: reload this page.");
   if (edits.fragile) lines.push("This browser is not storing your marks. Save before you leave.");
   if (lastSave) lines.push(`Downloaded ${lastSave}. ${then}`);
   else if (edits.unsaved) lines.push(`Decisions not yet saved to a file: ${edits.unsaved}.`);
   else if (edits.byCode.size) lines.push(`Your saved file is not in the marks yet. ${then}`);
-  $("#standing").textContent = lines.join(" ");
-  $("#standing").classList.toggle("urgent", edits.fragile || outdated);
+  $("#progress").textContent = lines.join(" ");
+  $("#progress").classList.toggle("urgent", edits.fragile || outdated);
   $("#save").disabled = !edits.byCode.size;
 }
 
 function save() {
   if (edits.byCode.size) lastSave = edits.save();
-  showStanding();
+  showProgress();
 }
 
 function pressed(event) {
-  const { key, target, altKey, shiftKey } = event;
+  const { target, altKey, shiftKey } = event;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const command = event.ctrlKey || event.metaKey;
-  const inMark = target.matches(".given");
-  const digit = /^Digit([1-9])$/.exec(event.code)?.[1];
+  const atStart = target.matches(".start");
+  const inMark = target.matches(".start.given");
+  const comment = section.comments?.[/^Digit([1-9])$/.exec(event.code)?.[1] - 1];
   if (event.isComposing) return;
-  if (command && !altKey && key.toLowerCase() === "s") save();
+  if (command && !altKey && key === "s") save();
   else if (key === "Enter" && target.matches("#find, #part, #show")) go(current);
-  else if (key === "Enter" && (inMark || (target.matches(".remark") && !shiftKey))) step(shiftKey ? -1 : 1);
-  else if (inMark && "[]".includes(key)) turnTo(parts[parts.indexOf(part) + (key === "]" ? 1 : -1)]);
-  else if (inMark && altKey && !command && part.comments[digit - 1]) reuse(part.comments[digit - 1]);
-  else if (!inMark || command || altKey) return;
+  else if (key === "Enter" && (target.matches("article :is(input, select)") || (target.matches(".remark") && !shiftKey))) step(shiftKey ? -1 : 1);
+  else if (atStart && "[]".includes(key)) turnTo(sections[sections.indexOf(section) + (key === "]" ? 1 : -1)]);
+  else if (inMark && altKey && !command && comment) reuse(comment);
+  else if (!atStart || command || altKey) return;
+  else if (key === "n") nextToDo();
+  else if (key === "k") $(".doubt button", current.node)?.click();
+  else if (!inMark) return;
   else if (key === "ArrowDown" || key === "ArrowUp") step(key === "ArrowDown" ? 1 : -1);
-  else if (key.toLowerCase() === "n") nextToMark();
-  else if (key.toLowerCase() === "k") $(".doubt button", cards.get(current))?.click();
+  else if (/^[a-j]$/.test(key)) current.tick(key);
   else return;
   event.preventDefault();
 }
@@ -281,27 +203,32 @@ function shared({ key, newValue }) {
   const edit = edits.fetch(key);
   if (!newValue && key && edits.byCode.has(key.slice(PREFIX.length))) outdated = true;
   else if (!edit) return;
-  for (const answer of cards.keys()) if (edit && edits.find(answer.code) === edit) fill(answer);
-  for (const each of parts) if (each.key === `${edit?.set}/${edit?.question}/${edit?.part}`) toMark(each);
-  showStanding();
+  const card = edit && cards.find((each) => each.subjects.some((subject) => edits.find(subject.code) === edit));
+  if (card?.subjects.length > 1) showSection(section, current?.first.code); // They may no longer be alike.
+  else card?.fill();
+  sections.forEach(countLeft);
+  showProgress();
 }
 
 function start() {
-  edits.followRenames(new Set(parts.flatMap((each) => each.answers.map((answer) => answer.code))));
-  for (const each of parts) {
-    $("#part").append((each.option = element("option", "")));
-    toMark(each);
+  edits.followRenames(codes);
+  $("#students").append(...students.map((name) => element("option", name)));
+  for (const each of sections) {
+    each.option = element("option", "");
+    $("#part").append(each.option);
+    countLeft(each);
   }
-  $("#part").onchange = () => showPart(parts[$("#part").selectedIndex]);
-  $("#show").onchange = $("#find").oninput = () => showPart(part);
+  $("#part").onchange = () => showSection(sections[$("#part").selectedIndex]);
+  $("#show").onchange = $("#find").oninput = () => showSection(section);
   $("#save").onclick = save;
   addEventListener("keydown", pressed);
   addEventListener("storage", shared);
   addEventListener("beforeunload", (event) => edits.fragile && edits.unsaved && event.preventDefault());
   const [key, at] = location.hash.slice(1).split("&");
-  const last = parts.find((each) => encodeURIComponent(each.key) === key);
-  turnTo(last ?? parts.find((each) => each.left) ?? parts[0], at);
+  const last = sections.find((each) => encodeURIComponent(each.key) === key);
+  const firstPart = sections.find((each) => each.Card === AnswerCard);
+  turnTo(last ?? sections.find((each) => each.left) ?? firstPart ?? sections[0], at);
 }
 
-if (parts.length) start();
+if (sections.length) start();
 else $("#answers").replaceChildren(element("p", "No file could be marked."));

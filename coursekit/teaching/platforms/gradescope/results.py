@@ -12,8 +12,8 @@ from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.saved.draw import normal_id
 from coursekit.exercises.sets import QuestionSet, load_set
 from coursekit.teaching.grading.batch import grade_all
-from coursekit.teaching.grading.collect import collect
 from coursekit.teaching.grading.grades import Grade
+from coursekit.teaching.grading.intake.download import collect
 from coursekit.teaching.grading.status import Status
 
 PLAIN_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
@@ -120,12 +120,12 @@ def _tests(question: Marked) -> Iterator[dict[str, object]]:
             f"{question.title}: {verdict.part}, held for a person to mark out of {verdict.out_of}"
         )
         answer = f"The answer given: {verdict.answer}" if verdict.saved is not None else ""
-        output = "\n\n".join(filter(None, [verdict.doubt, answer, question.aside]))
+        output = "\n\n".join(filter(None, [verdict.doubt, answer, question.unrecorded]))
         yield {**about, "name": name, "status": "failed", "output": output}
     for part, verdict in parts:
         if isinstance(part, ByHand):
             name = f"{question.title}: {part.name}, marked by a person out of {part.marks}"
-            output = "\n\n".join(filter(None, [_handed_in(part, verdict), question.aside]))
+            output = "\n\n".join(filter(None, [_handed_in(part, verdict), question.unrecorded]))
             yield {**about, "name": name, "output": output, "visibility": "visible"}
             guide = "\n\n".join([scheme(part).text(), "A model answer", *part.paragraphs])
             name = f"{question.title}: {part.name}, its mark scheme"

@@ -13,7 +13,7 @@ from coursekit.exercises.marking import Marked, Verdict, mark_set
 from coursekit.exercises.notebook.attempt import Attempt
 from coursekit.exercises.sets import QuestionSet, load_set
 from coursekit.teaching.grading.batch import grade_all
-from coursekit.teaching.grading.collect import collect
+from coursekit.teaching.grading.intake.download import collect
 
 HELD = "held"
 ONLY_WHEN_SAVED = "It was right when the student saved it, but not when it was run again."

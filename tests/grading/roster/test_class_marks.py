@@ -208,9 +208,9 @@ def test_work_that_is_not_fully_marked_is_never_sent(module, room, layout):
     assert module.upload(platform) == ({}, {})
     assert module.column("state") == ["waiting"] * 2 + ["unsettled"] * 3 + ["waiting"]
 
-    decide(module.out, "ignore", cut)
     overrides = [["student", "question", "part", "mark"], ["fb606", 1, "twice", 1.5]]
     write_csv(module.out / "decisions.csv", [*overrides, [BOB.id, 3, "square", 1]])
+    decide(module.out, "ignore", cut)
     module.grade(platform)
     assert module.upload(platform)[0] == {BOB: 4, DAN: 2, people[5]: 5.5}
 
@@ -330,7 +330,7 @@ def test_names_stay_text(module, room):
     said = module.grade(loose(files), roster=f"{roster}+7,<u>\x1b[2J\n")
     report = (module.out / "report.html").read_text("utf-8")
     assert "\x1b" not in said and not any(tag in report for tag in ("<script>", "<i>", "<u>"))
-    for name in ("students.csv", "settle.csv", "upload/grades.csv"):
+    for name in ("students.csv", "decisions.csv", "upload/grades.csv"):
         cells = [cell for row in read_csv(module.out / name) for cell in row]
         assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
     assert len(module.zipped()) == 3 and not any("/" in name for name in module.zipped())
@@ -351,16 +351,16 @@ def test_decisions_outlast_a_grading_with_no_roster_in_the_same_folder(module, r
 
 @pytest.mark.parametrize(
     ("decision", "student", "cause"),
-    [("yes", ANN.id, "Line 2 has the decision 'yes'"), ("count", "nobody", "not on the roster")],
+    [("yes", ANN.id, "line 2: the ruling 'yes'"), ("count", "nobody", "not on the roster")],
 )
 def test_a_decision_that_is_not_clear_is_refused(module, room, decision, student, cause):
     download = loose({"a.ipynb": room.solved("")})
     module.grade(download, roster=LIST)
     decide(module.out, decision, "a.ipynb", student)
-    before = (module.out / "settle.csv").read_bytes()
+    before = (module.out / "decisions.csv").read_bytes()
     with pytest.raises(CoursekitError, match=cause):
         module.grade(download, roster=LIST)
-    assert (module.out / "settle.csv").read_bytes() == before
+    assert (module.out / "decisions.csv").read_bytes() == before
 
 
 def test_one_roster_takes_one_set(module, room):

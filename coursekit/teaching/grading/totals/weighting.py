@@ -1,19 +1,16 @@
 """A term's total for each student: a weighted mean of percentages, less the lowest."""
 
-import csv
-import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from coursekit.errors import CoursekitError, listing
-from coursekit.page import as_cell
-from coursekit.teaching.grading.roster.standing import State
-from coursekit.teaching.grading.roster.term import Piece, Result, Term
+from coursekit.teaching.grading.status import State
+from coursekit.teaching.grading.totals.pieces import Piece, Result
+from coursekit.teaching.grading.totals.term import Term
 from coursekit.teaching.platforms.rosters.people import Student
-
-RECORD = ".coursekit-totals"
 
 
 class Rules(NamedTuple):
@@ -32,10 +29,9 @@ class Total(NamedTuple):
 def rules_for(folders: Sequence[Path], weights: list[str], drop: int, keep: list[str]) -> Rules:
     """From the command's options."""
     places = [folder.resolve() for folder in folders]
-    if twice := [
-        str(f) for f, place in zip(folders, places, strict=True) if places.count(place) > 1
-    ]:
-        raise CoursekitError(f"{twice[0]} is given twice. To count it double, use --weight.")
+    for folder, place in zip(folders, places, strict=True):
+        if places.count(place) > 1:
+            raise CoursekitError(f"{folder} is given twice. To count it double, use --weight.")
 
     def folder_called(name: str) -> Path:
         fits = [folder for folder in folders if folder.resolve() == Path(name).resolve()]
@@ -77,38 +73,14 @@ def _total(student: Student, pieces: Sequence[Piece], rules: Rules) -> Total:
     for is_kept in (False, True):
         kind = [n for n, piece in enumerate(pieces) if (piece.folder in rules.kept) == is_kept]
         counted = [n for n in kind if results[n].state is not State.EXCUSED]
+        if not counted:
+            continue
         counted.sort(key=lambda n: (results[n].share, -weights[n]))
         cut = 0 if is_kept else min(rules.drop, len(counted) - 1)
-        if counted:
-            dropped, counted = dropped + counted[:cut], counted[cut:]
-            mean = sum(weights[n] * results[n].share for n in counted) / sum(
-                weights[n] for n in counted
-            )
-            weight = sum(weights[n] for n in kind)
-            earned, offered = earned + weight * mean, offered + weight
+        dropped += counted[:cut]
+        shares = [results[n].share for n in counted[cut:]]
+        mean = fmean(shares, [weights[n] for n in counted[cut:]])
+        weight = sum(weights[n] for n in kind)
+        earned += weight * mean
+        offered += weight
     return Total(student, results, 100 * earned / offered if offered else None, sorted(dropped))
-
-
-def totals_csv(pieces: Sequence[Piece], rows: Sequence[Total]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        ["student", "name", *(as_cell(piece.name) for piece in pieces), "total", "notes"]
-    )
-    for student, results, percent, dropped in rows:
-        cells = [
-            {State.EXCUSED: "EX", State.WAITING: "", State.UNSETTLED: ""}.get(
-                state, f"{round(100 * share, 2):g}"
-            )
-            for state, share in results
-        ]
-        notes = [
-            f"{result.state}: {piece.name}"
-            for piece, result in zip(pieces, results, strict=True)
-            if result.state is not State.MARKED
-        ] + [f"dropped: {pieces[n].name}" for n in dropped]
-        total = "" if percent is None else f"{round(percent, 2):g}"
-        writer.writerow(
-            [as_cell(student.id), as_cell(student.name), *cells, total, as_cell("; ".join(notes))]
-        )
-    return text.getvalue().encode("utf-8-sig", "replace")

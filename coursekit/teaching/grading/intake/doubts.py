@@ -1,0 +1,126 @@
+"""The ways in which a notebook's saved answers may not be the whole of its student's work."""
+
+from dataclasses import replace
+
+from coursekit.exercises.marking import Marked
+from coursekit.exercises.saved.cells import CHECK, blank_answer
+from coursekit.teaching.grading.grades import (
+    Grade,
+    is_blank,
+    loses_marks,
+    named,
+    score_answers,
+)
+from coursekit.teaching.grading.intake.hand_in import HandIn
+from coursekit.teaching.grading.intake.unrecorded import Notes, is_begun, squeezed, stray_answers
+from coursekit.teaching.grading.status import Status
+
+RUN_IT = "Run all the cells and save the notebook, or have it graded with a rerun."
+LONGEST_EVIDENCE = 20_000
+
+
+def from_saved(file: str, hand_in: HandIn) -> Grade:
+    """Mark the answers saved in a notebook, and hold each question whose cell says more."""
+    grade = score_answers(file, hand_in.questions, hand_in.saved)
+    unrun = {*hand_in.saved.unrun(hand_in.questions), *_with_unsaved_try(grade, hand_in)}
+    if unrun:
+        reason = f"No answer was saved after the last edit to {named(unrun)}. {RUN_IT}"
+        grade.hold(Status.NEEDS_RERUN, reason, unrun)
+    elif not grade.answered and hand_in.unrun_code():
+        reason = f"The notebook was edited, but saved without outputs. {RUN_IT}"
+        numbers = [question.number for question in grade.marked]
+        grade.hold(Status.NEEDS_RERUN, reason, numbers)
+        grade.evidence = dict.fromkeys(numbers, "\n\n".join(hand_in.unrun_code()))
+    return grade
+
+
+def hold_what_is_left(grade: Grade, hand_in: HandIn) -> None:
+    """Hold what no rerun could settle, and give each held question what its marker needs."""
+    blanks = [question.number for question, verdict in grade.parts() if is_blank(verdict)]
+    unasked = [number for number in blanks if not hand_in.has_question(number)]
+    if unasked:
+        reason = f"The notebook has no {named(unasked)}. Its copy may be older than the key."
+        grade.hold(Status.NOT_ASKED, reason, unasked)
+
+    unrun = {number for number, _ in _held_as(grade, Status.NEEDS_RERUN, Status.STOPPED)}
+    for place, question in enumerate(grade.marked):
+        grade.marked[place] = _with_notes(question, hand_in, question.number in unrun)
+    if grade.answered:
+        grade.flags.pop(Status.NO_ANSWERS, None)
+    _hold_stray_answers(grade, hand_in)
+
+    for number, _ in _held_as(grade, *set(grade.held) - {Status.NOT_ASKED}):
+        question = grade.marked[number - 1]
+        asked = hand_in.as_asked(number) if question.stale else ""
+        code = hand_in.answer_code(number)
+        texts = [asked, "" if code in question.unrecorded else code]
+        grade.evidence.setdefault(number, "\n\n".join(filter(None, texts))[:LONGEST_EVIDENCE])
+
+
+def tries_at(question: Marked, hand_in: HandIn) -> dict[str, bool]:
+    """The different cells that check a question, each with whether its answers were saved."""
+    untouched = squeezed(blank_answer(question.number, question.problem.prompt))
+    tries: dict[str, bool] = {}
+    for cell in hand_in.saved.answer_cells:
+        if cell.question == question.number and CHECK.search(cell.code):
+            code = squeezed(cell.code)
+            tries[code] = cell.checked or tries.get(code, False)
+    tries.pop(untouched, None)
+    return tries
+
+
+def _with_unsaved_try(grade: Grade, hand_in: HandIn) -> list[int]:
+    """The questions that lose marks, while another try at them has no saved answer."""
+    unsaved = {cell.question for cell in hand_in.saved.answer_cells if not cell.checked}
+    numbers = []
+    for question in grade.marked:
+        is_short = question.number in unsaved and any(map(loses_marks, question.verdicts))
+        was_saved = question.number in hand_in.saved.records
+        if is_short and was_saved and not all(tries_at(question, hand_in).values()):
+            numbers.append(question.number)
+    return numbers
+
+
+def _held_as(grade: Grade, *statuses: Status) -> set[tuple[int, str]]:
+    return {place for status in statuses for place in grade.held.get(status, ())}
+
+
+def _with_notes(question: Marked, hand_in: HandIn, is_unrun: bool) -> Marked:
+    """A question with its notes, and with its code if that holds more than the record does."""
+    slots = question.problem.prompt.slots
+    by_hand = any(slot.by_hand for slot in slots)
+    if not (is_unrun or by_hand):
+        return question
+    notes, code = hand_in.notes.get(question.number, Notes()), hand_in.answer_code(question.number)
+    verdicts, shows_code = [], is_unrun
+    for verdict, slot in zip(question.verdicts, slots, strict=True):
+        if slot.by_hand and is_blank(verdict):
+            picture = notes.picture if slot.is_drawn else None
+            if picture or notes.texts:
+                verdict = replace(verdict, status="recorded", saved=picture, waiting=True)
+            if is_begun(slot, code):
+                verdict, shows_code = replace(verdict, waiting=True), True
+        elif slot.by_hand and verdict.status == "unreadable":
+            shows_code = True
+        verdicts.append(verdict)
+    texts = list(notes.texts) if by_hand else []
+    if shows_code:
+        texts.append(code)
+    return replace(question, verdicts=tuple(verdicts), unrecorded="\n\n".join(texts))
+
+
+def _hold_stray_answers(grade: Grade, hand_in: HandIn) -> None:
+    blanks = {}
+    for question in grade.marked:
+        parts = zip(question.verdicts, question.problem.prompt.slots, strict=True)
+        slots = [slot for verdict, slot in parts if is_blank(verdict) and not verdict.waiting]
+        if slots:
+            blanks[question.number] = slots
+    if not blanks:
+        return
+    reason = "No answer was recorded, but there is work under the question."
+    for number, text in stray_answers(hand_in.cells, hand_in.questions, blanks).items():
+        # A note beside a part that a person marks is that part's, and they have it already.
+        if text not in grade.marked[number - 1].unrecorded:
+            grade.hold(Status.AWAITS_MARKING, reason, [number], only=is_blank)
+            grade.evidence[number] = text[:LONGEST_EVIDENCE]

@@ -1,0 +1,77 @@
+"""The settings for one run of `grade`: those that were typed, over those that were remembered."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from coursekit.errors import CoursekitError, listing
+from coursekit.teaching.grading.stored.decisions_csv import read_deadline
+from coursekit.teaching.grading.stored.marks_folder import RECORD
+from coursekit.teaching.grading.stored.settings import Settings, read_settings
+
+NEED_A_ROSTER = ("column", "encoding", "due", "late_penalty")
+
+
+def settings_for(
+    argument: Path, out: Path | None, options: Mapping[str, Any], replace_marks: bool
+) -> tuple[Settings, Path, list[str]]:
+    """The settings, the marks folder, and remarks. An option that was not given is None."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if "due" in given:
+        given["due"] = "" if given["due"] == "none" else read_deadline(given["due"], "--due")
+    if given.get("late_penalty") == "none":
+        given["late_penalty"] = ""
+    if out is None and (argument / RECORD).is_file():
+        settings, out = replace(_remembered(argument, given), **given), argument
+        _require_files(settings, out)
+        remarks = [f"Grading {settings.download} again."]
+    elif "download" in given:
+        raise CoursekitError(
+            "--download goes with a marks folder: coursekit grade week1 --download …"
+        )
+    else:
+        settings, out = Settings(argument, **given), out or Path("grades")
+        remarks = _on_options_left_out(settings, out)
+    if not settings.roster and (replace_marks or any(getattr(settings, n) for n in NEED_A_ROSTER)):
+        raise CoursekitError(
+            "--column, --replace-marks, --encoding, --due and --late-penalty need a --roster."
+        )
+    return settings, out, remarks
+
+
+def _remembered(folder: Path, given: Mapping[str, Any]) -> Settings:
+    settings = read_settings(folder)
+    if settings is None:
+        raise CoursekitError(
+            f"{folder} is a marks folder, but does not say how it was graded. Give the download "
+            f"and the other options once more, with --out {folder}."
+        )
+    # A key is run as code, and a student could hand in a folder that poses as a marks folder.
+    for source in [] if "sets" in given else settings.sets:
+        if isinstance(source, Path) and folder.resolve() in source.resolve().parents:
+            raise CoursekitError(
+                f"{source} is inside {folder}. If it is yours, give it with --set."
+            )
+    return settings
+
+
+def _require_files(settings: Settings, folder: Path) -> None:
+    paths = [("--download", settings.download), ("--roster", settings.roster)]
+    paths += [("--set", source) for source in settings.sets if isinstance(source, Path)]
+    for option, path in paths:
+        if path and not path.exists():
+            raise CoursekitError(
+                f"Grading {folder} needs {path}, which is not there. Say where it is with {option}."
+            )
+
+
+def _on_options_left_out(settings: Settings, out: Path) -> list[str]:
+    before = read_settings(out)
+    lost = []
+    for name in ("roster", "due", "late_penalty"):
+        if before and getattr(before, name) and not getattr(settings, name):
+            lost.append(f"--{name.replace('_', '-')}")
+    if not lost:
+        return []
+    return [f"{out} was last graded with {listing(lost)}, which this command leaves out."]
