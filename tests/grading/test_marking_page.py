@@ -5,6 +5,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import launch_chromium
+from tests.grading.classroom import coursekit
+from tests.grading.roster.module import ANN, BOB, CAT, CLASS, DAN, Module
+from tests.grading.roster.platforms import Canvas
 from tests.grading.seminar import AWKWARD
 
 pytestmark = pytest.mark.browser
@@ -122,3 +125,64 @@ def test_two_tabs_and_two_markers_lose_nothing(seminar, desk):
     save(first, seminar.out / "marking-d.json")
     assert [score for score, _ in seminar.scores().values()] == ["3", "3", "4", "3"]
     assert len(seminar.rows()) == 4
+
+
+def test_a_refused_mark_leaves_the_earlier_one(seminar, desk):
+    seminar.download({"ann": seminar.wrote("ann", why=None, twice=1)})
+    seminar.decide("ann", "twice", "1")
+    seminar.grade()
+    page = desk()
+    keys(page, "Control+End", "1")
+    expect(page.locator(".fault")).to_contain_text("The mark is still 1.")
+    page.reload()
+    keys(page, "0.5.")
+    page.reload()
+    assert marks(page) == ["1"]
+
+
+def test_points_are_ticked_and_identical_answers_are_marked_together(seminar, desk):
+    key = seminar.key.read_text("utf-8")
+    seminar.key.write_text(key.replace("say {2 * x}", "say so"), "utf-8")
+    words = {"ann": "Because.", "bob": "Other words.", "cat": "Because.", "dan": "Because."}
+    seminar.download({name: seminar.wrote(name, why) for name, why in words.items()})
+    page = desk()
+    expect(page.locator("article")).to_have_count(2)
+    keys(page, "a", "b", "a", "Enter")
+    page.locator(".current").get_by_text("Mentions the platypus").click()
+    assert marks(page) == ["1", "2"]
+    page.get_by_role("button", name="Mark each apart").click()
+    keys(page, "Enter", "Enter", "Enter", "0")
+    assert marks(page) == ["1", "2", "1", "0"]
+    save(page, seminar.out / "marking-1.json")
+    assert [score for score, _ in seminar.scores().values()] == ["2", "3", "2", "1"]
+    assert [seminar.feedback().count(f"✓ [{each}") for each in ("2] Men", "1] Is")] == [1, 2]
+
+
+def test_files_and_students_are_settled_on_the_page(seminar, desk):
+    module, canvas = Module(seminar), Canvas(CLASS, points=6)
+    canvas.hand_in(ANN, b"%PDF", "scan.pdf")
+    canvas.hand_in(BOB, seminar.wrote(DAN.id, why=None))
+    canvas.hand_in(CAT, seminar.wrote(CAT.id, why=None), late=True)
+    options = "--column", "Quiz", "--late-penalty", "5%/day", "--no-platform-penalty"
+    assert "Doubts to settle: 3." in module.grade(canvas, *options)
+    page = desk()
+    assert Axe().run(page).violations_count == 0
+    page.locator("article", has_text="scan.pdf").locator(".given").fill("4")
+    borrowed = page.locator("article", has_text="belongs to")
+    borrowed.locator(".whose").fill("nobody")
+    expect(borrowed.locator(".fault")).to_contain_text("choose a student")
+    borrowed.locator(".whose").fill(BOB.id)
+    borrowed.locator("select").focus()
+    keys(page, "n", "2")
+    page.locator("article", has_text="Wu, Dan").get_by_label("Excused").check()
+    expect(page.locator("#progress")).to_contain_text("Nothing is left")
+    save(page, seminar.out / "marking-1.json")
+    assert "Nothing is left" in coursekit("grade", seminar.out)
+    assert module.upload(canvas)[0] == {ANN: 4, BOB: 1, CAT: 0.4}
+    assert module.column("state")[3] == "excused"
+
+    page.reload()
+    page.locator("article", has_text="Wu, Dan").get_by_label("Excused").uncheck()
+    save(page, seminar.out / "marking-2.json")
+    coursekit("grade", seminar.out)
+    assert module.column("state")[3] == "missing"

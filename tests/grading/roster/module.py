@@ -26,7 +26,7 @@ def decide(folder, ruling, file="", student=None, **more):
     """Edit decisions.csv as a spreadsheet would save it: a file's row, or else a new one."""
     path = folder / "decisions.csv"
     rows = table(path) if path.exists() else []
-    found = [row for row in rows if file and row["file"] == file and not row["question"]]
+    found = [row for row in rows if file and row.get("file") == file and not row["question"]]
     found = [row for row in found if row["state"] != "for an earlier answer"]
     if not found:
         found = [{"student": "", "question": "", "part": "", "mark": "", "file": file}]

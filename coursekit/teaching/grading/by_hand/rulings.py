@@ -90,13 +90,18 @@ class Rulings:
     def with_open_rows(self, cases: Sequence[Case]) -> list[Row]:
         """The rows to keep: every ruling, and an empty row for each case that needs one."""
         kept = [row for row in self.rows if row.has_spoken]
-        by_subject = {row.subject: row for row in [*self.rows, *kept]}
+        for row in kept:
+            if row.cells.get("state") in ("", State.UNSETTLED):
+                row.cells |= {"state": "", "held_because": ""}
+        current = [row for row in [*self.rows, *kept] if row.cells.get("state") != OUTDATED]
+        by_file = {row.text("file"): row for row in current if row.text("file")}
+        by_code = {row.code: row for row in current}
         for case in cases:
             if not case.doubt:
                 continue
             cells = {"student": as_cell(case.student), "file": as_cell(case.file)}
-            new = Row(code=case.code, cells=cells)
-            row = by_subject.get(new.subject, new)
+            found = by_code.get(case.code) if case.code else by_file.get(_name(case.file))
+            row = found or Row(code=case.code, cells=cells)
             row.cells |= {"state": State.UNSETTLED, "held_because": as_cell(case.doubt)}
             if not row.has_spoken:
                 kept.append(row)

@@ -73,8 +73,10 @@ def stray_answers(
     """For each question with blank parts, whatever lies under it that may answer them."""
     with_answer_cell = {answer_number(cell) for cell in cells if code_of(cell)}
     found = defaultdict(list)
-    for number, cell, added in _under_questions(cells, questions):
+    for above, cell, added in _under_questions(cells, questions):
         text = text_of(cell).strip()
+        answered = answer_number({**cell, "cell_type": "code"})
+        number = answered or above
         if number not in blanks or text in _given_text(questions) or OPEN.search(text):
             continue
         if added:
@@ -83,7 +85,7 @@ def stray_answers(
             found[number].append(text)
         elif text and not ASK.search(text):
             is_lost = number not in with_answer_cell and not text.startswith("## ")
-            is_text = not code_of(cell) and (answer_number(cell) or not markdown_of(cell))
+            is_text = not code_of(cell) and (answered or not markdown_of(cell))
             if is_lost or is_text:
                 found[number].append(text)
     return {number: "\n\n".join(texts) for number, texts in found.items()}

@@ -37,6 +37,8 @@ class Term:
             typed = (
                 _column(listed, "typed") + _column(by_file, "student") + _column(exams, "student")
             )
+            for folder in by_file:
+                typed += [row.decision.student for row in DecisionsFile(folder).rows]
             distinct = {id_key(text): text for text in typed if text}
             self._students = {text: Student(text) for text in sorted(distinct.values())}
         self.students = [self._students[each.id] for each in roster] or self._everyone

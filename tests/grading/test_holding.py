@@ -1,0 +1,187 @@
+"""A mark is final only when the grader is sure. Anything else is held, and that is rare."""
+
+import random
+
+import nbformat
+import pytest
+from nbformat import v4
+
+from coursekit.exercises.saved.cells import with_student
+from coursekit.exercises.sets import load_set
+from coursekit.teaching.grading.batch import grade_all
+from tests.exercises.solved_copy import solved_copy
+from tests.grading.classroom import answer_cell, coursekit, marks, without_outputs
+from tests.grading.damage import as_if_run, as_upload, damaged, wrongly_final
+from tests.grading.roster.module import ANN, CLASS, Module, table
+from tests.grading.roster.platforms import Canvas
+from tests.grading.sandboxed import needs_sandbox
+
+ADDED = """
+@question("Add two")
+def add_two(draw):
+    x = draw.integer(1000, 9999)
+    return Problem(given={"x": x}, parts=[Number("further", "Two more than x.", x + 2)])
+
+
+"""
+SECOND = '@question("Add one")'
+EDITS = {
+    "another answer": ('"One more than x.", x + 1', '"One less than x.", x - 1'),
+    "another answer, in the same words": ("x + 1)]", "x + 10)]"),
+    "other numbers": ("1000, 9999", "10, 99"),
+    "other words": ("Twice x.", "Two times x."),
+    "other marks": ("marks=2", "marks=5"),
+    "a part renamed": ('"more"', '"next"'),
+    "a part added": ("x + 1)]", 'x + 1), Number("less", "One less.", x - 1)]'),
+    "a function renamed": ("def double", "def twice"),
+    "a question inserted": (SECOND, ADDED + SECOND),
+    "a question added": ('by itself."])\n', f'by itself."])\n\n{ADDED}'),
+}
+
+
+def hand_out(room):
+    coursekit("exercises", room.key, "--closed", "--out", room.folder / "out")
+    room.quiz = load_set(room.key)
+
+
+def edit_key(room, old, new):
+    code = room.key.read_text("utf-8")
+    assert old in code
+    room.key.write_text(code.replace(old, new), "utf-8")
+    if ADDED in new:
+        solved = nbformat.read(room.quiz.notebook, as_version=4)
+        solved.cells.append(v4.new_markdown_cell("## Question 4"))
+        solved.cells += map(v4.new_code_cell, ["q4 = sheet.ask(4)", "q4.check(q4.x + 2)"])
+        nbformat.write(solved, room.quiz.notebook)
+
+
+def held(room):
+    return {row["part"]: row["held_because"] for row in table(room.out / "decisions.csv")}
+
+
+def assert_right_or_held(work, questions):
+    uploads = [as_upload(str(n), notebook) for n, (notebook, _) in enumerate(work)]
+    grades = grade_all(uploads, [questions])
+    for grade, (_, damage) in zip(grades, work, strict=True):
+        assert wrongly_final(grade) == [], damage
+        assert grade.score in (None, questions.out_of), damage
+    return [grade.score for grade in grades]
+
+
+@pytest.mark.parametrize("name", ["quiz", "02-softmax"])
+def test_damaged_work_has_its_full_marks_or_is_held(room, name):
+    questions, chance = room.quiz if name == "quiz" else load_set(name), random.Random(name)
+    finished = as_if_run(solved_copy(questions, "ann"))
+    scores = assert_right_or_held([damaged(finished, chance) for _ in range(100)], questions)
+    assert set(scores) == {None, questions.out_of}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_work_has_its_full_marks_or_is_held_after_the_key_is_edited(room, edit):
+    hand_out(room)
+    finished, chance = as_if_run(room.solved("ann")), random.Random(edit)
+    edit_key(room, *EDITS[edit])
+    work = [(finished, []), *(damaged(finished, chance, most=2) for _ in range(20))]
+    undamaged, *_ = assert_right_or_held(work, load_set(room.key))
+    assert (undamaged is not None) == (edit in ("other words", "other marks"))
+
+
+def test_nothing_is_held_in_ordinary_work_with_slips_blanks_and_scratch_cells():
+    questions, chance, uploads = load_set("02-softmax"), random.Random(1), []
+    for student in map(str, range(20)):
+        answers = {}
+        for question in questions.questions:
+            problem = questions.problem(question.number, student)
+            slips = [{part: value} for part, _, value in problem.mistaken()]
+            answers[question.number] = chance.choice([{}, dict.fromkeys(problem.answers), *slips])
+        notebook = as_if_run(solved_copy(questions, student, answers))
+        scratch = v4.new_code_cell("np.exp(2)", execution_count=3)
+        notebook.cells.insert(chance.randrange(len(notebook.cells)), scratch)
+        uploads.append(as_upload(student, notebook))
+    grades = grade_all(uploads, [questions])
+    assert {grade.status for grade in grades} == {"ok"}
+    assert max(grade.score for grade in grades) < questions.out_of
+
+
+@pytest.mark.parametrize("kind", ["markdown", "raw"])
+def test_an_answer_that_became_text_is_neither_uploaded_nor_totalled(room, kind):
+    notebook, module, canvas = room.solved(ANN.id), Module(room), Canvas(CLASS, points=6)
+    answer_cell(notebook, 1).update(cell_type=kind, outputs=[])
+    canvas.hand_in(ANN, notebook)
+    assert "Answers for you to mark: 1." in module.grade(canvas)
+    assert module.upload(canvas) == ({}, {})
+    coursekit("total", room.out, "--out", room.folder / "totals.csv")
+    assert table(room.folder / "totals.csv")[0]["total"] == ""
+    assert "twice = 2 * q1.x" in (room.out / "marking.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "cell", [v4.new_markdown_cell("It is 12."), v4.new_code_cell("twice = 12")]
+)
+def test_an_answer_beside_its_cell_is_held(room, cell):
+    notebook = room.solved("ann")
+    answer_cell(notebook, 1).update(answer_cell(room.blank(), 1))
+    assert marks(room.grade_one(notebook)) == ["4", "0", "1", "3"]
+    notebook.cells.insert(4, cell)
+    assert marks(room.grade_one(notebook)) == ["", "", "1", "3"]
+    assert table(room.out / "decisions.csv")[0]["answer"] == cell.source
+
+
+def test_a_changed_question_is_reported_and_never_printed_above_the_old_answer(room):
+    hand_out(room)
+    room.hand_in("ann.ipynb", room.solved("ann"))
+    edit_key(room, *EDITS["another answer"])
+    said = coursekit("grade", room.hand_ins, "--out", room.out, "--set", room.key)
+    assert "Held in 1 hand-in: question 2. The question's right answers have changed" in said
+    assert "One less" not in room.page("ann")
+    rows = [["student", "question", "part", "mark"], ["ann", "2", "more", "1"]]
+    (room.out / "decisions.csv").write_text("\n".join(map(",".join, rows)), "utf-8")
+    assert (room.grade()["ann.ipynb"]["score"], room.grade()["ann.ipynb"]["status"]) == ("6", "ok")
+    assert "One less" not in room.page("ann")
+
+
+def test_a_question_that_their_copy_never_had_is_held(room):
+    notebook = room.solved("ann")
+    edit_key(room, *EDITS["a question added"])
+    assert room.grade_one(notebook)["status"] == "not in their copy"
+    assert list(held(room)) == ["further"]
+
+
+def test_a_changed_id_holds_only_what_loses_marks(room):
+    notebook = room.halved("ann")
+    notebook.cells[0].source = with_student(notebook.cells[0].source, "anne")
+    row = room.grade_one(notebook)
+    assert (marks(row), row["status"]) == (["", "", "1", "3"], "mixed IDs")
+
+
+def test_with_no_working_the_right_answer_is_still_shown(room):
+    edit_key(room, ', working=[f"Twice is {2 * x}."]', "")
+    room.grade_one(room.halved("ann"))
+    right = f"The right answer: {2 * room.quiz.problem(1, 'ann').given['x']}"
+    assert right in room.page("ann") and right in (room.out / "marking.html").read_text("utf-8")
+
+
+@needs_sandbox
+def test_a_rerun_marks_what_it_can_holds_the_rest_and_stands(room, monkeypatch):
+    hand_out(room)
+    as_text, colab = room.solved("as-text"), without_outputs(room.solved("colab"))
+    answer_cell(as_text, 1).update(cell_type="markdown", outputs=[])
+    colab.cells[0].source = f"from google.colab import drive\n{colab.cells[0].source}"
+    for name, notebook in {"as text": as_text, "colab": colab, "fine": room.solved("fine")}.items():
+        room.hand_in(name, notebook)
+    expected = {"as text": ("6", "ok"), "colab": ("", "failed on rerun"), "fine": ("6", "ok")}
+
+    def scores(*options):
+        return {name: (row["score"], row["status"]) for name, row in room.grade(*options).items()}
+
+    assert scores("--rerun", "--timeout", 120) == expected
+    assert "No module named 'google" in held(room)["twice"]
+    assert len(list(room.out.glob(".coursekit-reruns/*"))) == 2
+    monkeypatch.setattr("coursekit.teaching.grading.rerun.runner.run_cells", None)
+    assert scores() == scores("--rerun", "--timeout", 120) == expected
+
+    edit_key(room, "2 * x, marks", "3 * x, marks")
+    assert scores()["as text"] == ("", "other numbers")
+    answer_cell(as_text, 1).source += " # edited"
+    room.hand_in("as text", as_text)
+    assert scores()["as text"] == ("", "needs rerun")
