@@ -65,7 +65,8 @@ def test_a_class_is_marked_by_keyboard_over_several_sittings(seminar, desk):
     assert Axe().run(page).violations_count == 0
     keys(page, "2,5", "Tab", "Say [more].", "Shift+Enter", "Né?", "Enter")
     numbers = seminar.quiz.problem(1, "bob").given["x"]
-    for words in ("platypus", f"x is {numbers}.", f"wombat would say {2 * numbers}."):
+    expect(page.locator(".current .scheme")).to_contain_text("platypus")
+    for words in (f"x is {numbers}.", f"wombat would say {2 * numbers}."):
         expect(page.locator("#guide")).to_contain_text(words)
     keys(page, "33", "ArrowUp")
     expect(page.locator(".current .fault")).to_contain_text("from 0 to 3")
