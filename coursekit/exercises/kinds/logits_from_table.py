@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from coursekit.derivations.arrays import Array
 from coursekit.exercises import Draw, Number, Problem, listed
 from coursekit.exercises.kinds.calculations import probabilities
 from coursekit.exercises.kinds.common import samples, wording
@@ -59,8 +61,8 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
     decimals = 2 - math.floor(math.log10(ratio))  # for three significant figures
     chances = tops[:, k] / counts.sum(axis=1)
 
-    def difference(first: object, second: object) -> float:
-        return float(np.ravel(np.subtract(second, first))[k])  # type: ignore[call-overload]
+    def difference(first: Array, second: Array) -> float:
+        return float(np.ravel(second - first)[k])
 
     values = [quoted(group.value) if group.is_level else group.value for group in groups]
     rows = [f"where {code(predictor)} is {value}" for value in values]
@@ -105,6 +107,6 @@ def logits_from_table(study: Study, draw: Draw) -> Problem:
     )
 
 
-def _logs(tops: np.ndarray, bottoms: np.ndarray) -> str:
+def _logs(tops: NDArray[np.int64], bottoms: NDArray[np.int64]) -> str:
     pairs = zip(tops, bottoms, strict=True)
     return wording.series(f"log({a} / {b}) = {listed(math.log(a / b))}" for a, b in pairs)

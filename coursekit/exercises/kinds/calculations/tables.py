@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import rel_entr
+from scipy.special import xlogy
 
 from coursekit.exercises import Mistake, Number
 from coursekit.exercises.kinds.calculations.inputs import (
@@ -141,7 +141,7 @@ def residual_df(name: str, asks: str, rows: int, categories: int, m: int, **opti
 
 
 def _g_squared(observed: ArrayLike, expected: ArrayLike) -> float:
-    return 2 * float(np.sum(rel_entr(np.asarray(observed), np.asarray(expected))))
+    return 2 * float(np.sum(xlogy(np.asarray(observed), np.divide(observed, expected))))
 
 
 def _x_squared(observed: ArrayLike, expected: ArrayLike) -> float:

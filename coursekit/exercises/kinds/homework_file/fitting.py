@@ -65,7 +65,9 @@ def _table(settings: Settings, folder: Path) -> pd.DataFrame:
     if columns and settings.weights not in (None, *columns):
         columns.append(str(settings.weights))
     with setting("data"):
-        return read(folder / Path(settings.data).expanduser(), columns=columns, **settings.reading)
+        table = read(folder / Path(settings.data).expanduser(), columns=columns, **settings.reading)
+    # A refusal of a row quotes its label, by which the lecturer must find it in the file.
+    return table.set_axis([f"{row} below the header" for row in range(1, len(table) + 1)])
 
 
 def _columns_in(model: str) -> list[str] | None:
