@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
+from html import escape
 from inspect import signature
 
 from PIL.Image import Image
@@ -90,6 +91,15 @@ class Explorer:
         """A frame for every combination of the controls' stops, for pages with no kernel."""
         return record(self)
 
+    def saved(self, picture: Picture) -> dict[str, str]:
+        """What a notebook keeps of the first picture, by MIME type: also its settings and words."""
+        settings = (f"{it.label}: {it.readings()[it.start]}" for it in self.controls.values())
+        cue = f"<p><b>Run this cell to get the controls.</b> {escape(' · '.join(settings))}</p>"
+        # Jupyter typesets what lies between two dollar signs, unless they are in elements apart.
+        words = (cue + picture.caption.html()).replace("$", "<span>$</span>")
+        html = svg.still(picture.svg(), self.description) + words
+        return {"text/html": html, "text/plain": repr(self)}
+
     def _draw_on(self, stage: Stage, settings: Settings) -> Caption:
         said = self.draw(*stage.panels, **settings)
         return Caption(said) if isinstance(said, str) else said
@@ -101,5 +111,4 @@ class Explorer:
         # A front end with a kernel picks the widget. A saved notebook keeps the other two.
         live = self.live()
         widget, metadata = live._repr_mimebundle_() or ({}, {})
-        still = svg.still(live.picture.svg(), self.description)
-        return {**widget, "text/html": still, "text/plain": repr(self)}, metadata
+        return {**widget, **self.saved(live.picture)}, metadata

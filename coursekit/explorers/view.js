@@ -1,7 +1,9 @@
 // An explorer in a page: its picture, handles, controls and caption. The widget and the published
 // pages share this, and differ only in where their pictures come from.
 
-const NARROWER_THAN = 662; // pixels. Below this, the wide picture's labels would be under 11.
+// Pixels. Below 662, the wide picture's labels would be under 11. In a window that is wider than it
+// is tall they may go down to 9, since a stack of panels would push the controls out of sight.
+const narrowerThan = () => (matchMedia("(orientation: landscape)").matches ? 540 : 662);
 
 function element(tag, className, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), className && { className }, properties);
@@ -28,7 +30,7 @@ function explorerView(root, { description, tracks }, onChange, mayStack = () => 
     get positions() { return inputs.map((input) => input.read()); },
     set positions(positions) { inputs.forEach((input, at) => input.write(positions[at])); },
     get narrow() {
-      if (root.clientWidth > 0) wasNarrow = root.clientWidth < NARROWER_THAN && mayStack();
+      if (root.clientWidth > 0) wasNarrow = root.clientWidth < narrowerThan() && mayStack();
       return wasNarrow ?? false;
     },
     show({ scenery, marks, grips, narrow, caption: words }) {

@@ -115,7 +115,9 @@ def test_drawing_leaves_the_backdrop_alone(explorer):
 def test_the_still_is_the_default_picture_with_its_description(explorer):
     data, _ = explorer._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in data
-    assert data["text/html"] == svg.still(explorer.picture().svg(), explorer.description)
+    picture = explorer.picture()
+    assert data["text/html"].startswith(svg.still(picture.svg(), explorer.description))
+    assert data["text/html"].endswith(picture.caption.html())
     assert len(explorer.description.split()) >= 10
     assert data["text/plain"] == f"Explorer: {explorer.description}"
 

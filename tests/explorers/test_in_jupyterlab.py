@@ -108,6 +108,16 @@ def test_pictures_follow_the_theme_live_and_as_the_stills_of_an_untrusted_copy(l
         seen = shades(lab.notebook.get_by_role("img", name=name))
         assert np.median(seen) < 30
         assert seen.max() > 200  # what was drawn in black
+    words = lab.page.evaluate(f"{CURRENT}.content.widgets[1].outputArea.node.textContent")
+    assert "Run this cell to get the controls. A long label, from $5 to $9: 2" in words
+    assert "2 | 5.0 | <b>low</b> |" in words
     lab.set_theme("light")
     assert np.median(shades(lab.notebook.get_by_role("img", name="A figure"))) == 255
     lab.switch_to("notebooks/scratch.ipynb")
+
+
+def test_after_a_restart_a_move_says_what_to_do(lab, explorer):
+    lab.page.evaluate(f"async () => {{ await {CURRENT}.sessionContext.restartKernel() }}")
+    explorer.get_by_role("slider").first.press("ArrowRight")
+    expect(explorer.get_by_role("alert")).to_contain_text("run the notebook again")
+    lab.run_cell(0)

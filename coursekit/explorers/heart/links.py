@@ -62,7 +62,7 @@ def backdrop(figure: Figure) -> None:
     latent.set(xlim=(LEFT, RIGHT), ylim=(0, 0.52), ylabel="density", yticks=[0, 0.2, 0.4])
     areas.set(title="The five areas", ylabel="probability, π", ylim=(0, 1.05))
     by_severity(areas)
-    areas.plot([], [], color=style.ACCENT, label="logit model")
+    areas.plot([], [], color=style.INK, label="logit model")
     areas.legend(loc="upper right", handlelength=1)
 
 
@@ -75,7 +75,9 @@ def draw(fitted: Fitted, latent: Axes, areas: Axes, link: str, sex: str, ca: int
 
     pi, logit = table[man, ca], fitted["logit"][2][man, ca]
     bars(areas, pi, COLOURS, decimals=None)
-    lines(areas, [[(j - 0.45, y), (j + 0.45, y)] for j, y in enumerate(logit)], [style.ACCENT])
+    levels = [[(j - 0.45, y), (j + 0.45, y)] for j, y in enumerate(logit)]
+    lines(areas, levels, ["white"], linewidths=4.4)  # an edge, to show the line on a dark bar
+    lines(areas, levels, [style.INK])
     for j in range(5):
         is_in_the_way = 0 < logit[j] - pi[j] < 0.1
         top = logit[j] if is_in_the_way else pi[j]

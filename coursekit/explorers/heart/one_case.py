@@ -62,7 +62,7 @@ def backdrop(heart: pd.DataFrame, figure: Figure, patients: int) -> None:
 
 
 def with_him(without: OrdinalFit, oldpeak: float, severity: int) -> tuple[Array, float, float]:
-    """The cutpoints and slope, his probability, and his Cook's distance.
+    """The cutpoints and slope, his probability, and his Cook's distance, by refitting.
 
     These are what `ordinal` and `influence` give, found on arrays to keep up with a drag.
     """
@@ -72,9 +72,9 @@ def with_him(without: OrdinalFit, oldpeak: float, severity: int) -> tuple[Array,
         Likelihood(solution.family, solution.layout, X[:n], y[:n], np.ones(n)) for n in (len(y), 1)
     )
     theta = maximise(everyone).theta
-    information, his = everyone.derivatives(theta).information, he.derivatives(theta)
-    step = np.linalg.solve(information - his.information, his.score)
-    return theta, float(np.exp(his.loglik)), float(step @ information @ step) / len(theta)
+    shift = theta - np.r_[without.cutpoints, without.coef]
+    distance = float(shift @ everyone.derivatives(theta).information @ shift) / len(theta)
+    return theta, float(np.exp(he.derivatives(theta).loglik)), distance
 
 
 def draw(

@@ -70,8 +70,9 @@ def draw(coef: Array, lines: Axes, curves: Axes, strength: float, views: int) ->
     for ax, ends in [(lines, logit), (curves, pi)]:
         ax.plot([views, views], ax.get_ylim(), color=style.MUTED, linewidth=1, zorder=1)
         ax.plot([views, views], ends, "o-", color=style.ACCENT, markersize=5)
+    odds_ratio = f"{np.exp(logit[1] - logit[0]):#.3g}".removesuffix(".")
     return (
         f"At views = {views}, degree against no degree: the odds ratio is "
-        f"{np.exp(logit[1] - logit[0]):#.3g}, and the difference in P(Republican) is "
+        f"{odds_ratio}, and the difference in P(Republican) is "
         f"{number(pi[1] - pi[0], 3)}."
     )

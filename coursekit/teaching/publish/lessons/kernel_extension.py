@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.text import Text
 
-from coursekit.display import style, svg
+from coursekit.display import style
 from coursekit.display.figure import Figure as CourseFigure
 from coursekit.display.figure import drawing, narrow_drawing
 from coursekit.explorers.frame import Explorer
@@ -62,5 +62,4 @@ def _filmed(explorer: Explorer) -> tuple[dict[str, object], dict[str, object]]:
         "narrow": narrow.svg(),
         "script": film.script(),
     }
-    saved = {"text/html": svg.still(wide.svg(), explorer.description), "text/plain": repr(explorer)}
-    return {FILM: reel, LABELS: labels, **saved}, {}
+    return {FILM: reel, LABELS: labels, **explorer.saved(wide)}, {}
