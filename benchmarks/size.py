@@ -13,7 +13,7 @@ from scipy.special import ndtr
 import coursekit as ck
 from coursekit.models.fit import Fit
 
-SETS, SIMULATED, TABLES = 1000, 400, 99
+SETS, SHAPES, TABLES = 1000, 300, 99
 NINE = "thal + ca + cp + slp + sex + oldpeak + restecg + thalachh + trtbps"
 
 
@@ -82,14 +82,13 @@ def sparse() -> None:
 
 
 def shapes() -> None:
-    """Each number's test, without simulation; and for the last models, the whole check."""
+    """Each number's test, and the whole check."""
     for name, truth in true_models().items():
         rows = []
-        for table in drawn_from(truth, SIMULATED):
-            model = truth.refit(data=table)
-            rows += [{"curvature": p} for p in ck.curvature(model, simulate=0)["p_value"]]
-            if name in ("Admissions", "Heart, adjacent", "Heart, continuation"):
-                rows.append({"whole check": ck.goodness_of_fit(model).p_value})
+        for table in drawn_from(truth, SHAPES):
+            check = ck.goodness_of_fit(truth.refit(data=table))
+            rows += [{"curvature": p} for p in check.curvature["p_value"]]
+            rows.append({"whole check": check.p_value})
         show(name, rows)
     rng, rows = np.random.default_rng(0), []
     for _ in range(100):

@@ -5,7 +5,7 @@ import pandas as pd
 
 from coursekit.analysis.comparison import Comparison, check_testable, compare, wald_note
 from coursekit.analysis.noted import with_notes
-from coursekit.analysis.simulation import chi_squared_fails, tables_to_simulate
+from coursekit.analysis.simulation import tables_to_simulate
 from coursekit.derivations.arrays import Array
 from coursekit.derivations.curvature import spline_bends, spline_knots
 from coursekit.errors import CoursekitError
@@ -14,8 +14,11 @@ from coursekit.models.design.expressions import quote
 from coursekit.models.fit import Fit, sample_of, solution_of
 
 NEW = 1e-3  # the share of a column's length that the model must be unable to make already
+# With fewer cases for each parameter, χ² finds curves too often, so a doubtful p is simulated.
+ENOUGH_CASES = 30
+DOUBTFUL = (1e-4, 0.25)
 FIRST_LOOK = 49  # simulated tables, which are enough to show that a p-value is clearly large
-CLEARLY_LARGE = 0.25
+TABLES = 400
 NOTHING_TO_TEST = "There is nothing to test: no number in the model can take another shape."
 
 
@@ -24,7 +27,7 @@ def curvature(fit: Fit, simulate: int | None = None, seed: int = 0) -> pd.DataFr
 
     Args:
         fit: A fitted model. A clustered one gets Wald tests.
-        simulate, seed: As in `lrt`.
+        simulate, seed: As in `lrt`. By default, a small sample's doubtful p is simulated too.
 
     Returns:
         A row for each number with three values or more: `statistic`, `df` and `p_value`. A small
@@ -34,7 +37,7 @@ def curvature(fit: Fit, simulate: int | None = None, seed: int = 0) -> pd.DataFr
         >>> ck.curvature(ck.multinomial("party ~ age + income", ck.data.voters()))
     """
     check_testable(fit)
-    curved, unfitted = {}, []
+    tests, p_values, unfitted = {}, {}, []
     for name in _numbers(fit):
         try:
             larger = _with_curve(fit, name)
@@ -42,22 +45,35 @@ def curvature(fit: Fit, simulate: int | None = None, seed: int = 0) -> pd.DataFr
             unfitted.append(name)
             continue
         if larger is not fit:
-            curved[name] = larger
-    tests = {}
-    for name, larger in curved.items():
-        unsafe = chi_squared_fails(fit) or chi_squared_fails(larger)
-        tables = tables_to_simulate(simulate, seed, larger, unsafe, len(curved))
-        tests[name] = compare(fit, larger, min(tables, FIRST_LOOK), seed)
-        if tables > FIRST_LOOK and (simulate or tests[name].p_to_report < CLEARLY_LARGE):
-            tests[name] = compare(fit, larger, tables, seed)
-    rows = [(test.statistic, test.df, test.p_to_report) for test in tests.values()]
+            tests[name], p_values[name] = _test(fit, larger, simulate, seed)
+    rows = [(test.statistic, test.df, p_values[name]) for name, test in tests.items()]
     rows += [(np.nan, 0, np.nan)] * len(unfitted)
     names = pd.Index([*tests, *unfitted], name="term")
-    notes = _notes(fit, tests) if tests else []
+    lacking = [name for name, p in p_values.items() if np.isnan(p)]
+    notes = _notes(fit, tests, lacking) if tests else []
     if unfitted:
         notes.append(f"The data cannot support a fit with a curve for {', '.join(unfitted)}.")
     table = pd.DataFrame(rows, names, ["statistic", "df", "p_value"])
     return with_notes(table, *notes or [NOTHING_TO_TEST])
+
+
+def _test(fit: Fit, larger: Fit, simulate: int | None, seed: int) -> tuple[Comparison, float]:
+    """The test, and its p-value if it has one that holds."""
+    test = compare(fit, larger)
+    is_small = fit.n_obs < ENOUGH_CASES * larger.n_params
+    is_doubtful = is_small and DOUBTFUL[0] < test.p_value < DOUBTFUL[1]
+    unsafe = is_doubtful or not test.chi_squared_holds
+    # There are fewer tables than for ck.lrt, and most tests stop at the first look.
+    tables = tables_to_simulate(simulate, seed, larger, unsafe, tests=0.5)
+    if simulate is not None or test.is_wald:
+        test = compare(fit, larger, tables, seed)
+    elif unsafe and not tables:
+        return test, np.nan
+    elif unsafe:
+        test = compare(fit, larger, FIRST_LOOK, seed)
+        if test.p_to_report < DOUBTFUL[1]:
+            test = compare(fit, larger, min(tables, TABLES), seed)
+    return test, test.p_to_report
 
 
 def _numbers(fit: Fit) -> list[str]:
@@ -88,12 +104,11 @@ def _is_new(column: Array, span: Array) -> bool:
     return bool(np.linalg.norm(left) > NEW * np.linalg.norm(column - column.mean()))
 
 
-def _notes(fit: Fit, tests: dict[str, Comparison]) -> list[str]:
+def _notes(fit: Fit, tests: dict[str, Comparison], lacking: list[str]) -> list[str]:
     notes = [
         "Each row tests the model against one in which that number has a natural spline too. A "
         "small p is evidence that it needs a curve, such as ns(x, 3), or another transform."
     ]
-    lacking = [name for name, test in tests.items() if np.isnan(test.p_to_report)]
     if fit.cluster is not None:
         return [*notes, wald_note(fit, bool(lacking))]
     working = [
@@ -106,7 +121,7 @@ def _notes(fit: Fit, tests: dict[str, Comparison]) -> list[str]:
         notes.append(f"The p-value is simulated for {', '.join(simulated)}.")
     if lacking:
         notes.append(
-            f"χ² fails for {', '.join(lacking)}, as a fit is separated or has curves that meet. "
-            "For a p-value, use ck.curvature(fit, simulate=1000)."
+            f"χ² fails for {', '.join(lacking)}, as the cases are few, or a fit is separated or has "
+            "curves that meet. For a p-value, use ck.curvature(fit, simulate=1000)."
         )
     return notes

@@ -30,7 +30,9 @@ def curves_meet(fit: Fit) -> bool:
     )
 
 
-def tables_to_simulate(simulate: int | None, seed: int, full: Fit, unsafe: bool, tests: int) -> int:
+def tables_to_simulate(
+    simulate: int | None, seed: int, full: Fit, unsafe: bool, tests: float
+) -> int:
     """How many tables to draw for each test, given the user's `simulate=`."""
     check_whole("seed", seed, 0, 2**32 - 1)
     has_whole_cases = not (sample_of(full).w % 1).any()
@@ -49,7 +51,7 @@ def tables_to_simulate(simulate: int | None, seed: int, full: Fit, unsafe: bool,
     return simulate
 
 
-def _is_quick(full: Fit, tests: int) -> bool:
+def _is_quick(full: Fit, tests: float) -> bool:
     """Judged by size and not by the clock, so that every machine shows the same thing."""
     X = sample_of(full).X
     rows = len(np.unique(X @ np.sqrt(np.arange(2, 2 + X.shape[1]))))

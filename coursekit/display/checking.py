@@ -85,9 +85,9 @@ def _shapes(result: GoodnessOfFit) -> list[str]:
         return []
     tests = "; ".join(f"{name}, {p_text(p)}" for name, p in p_values.items())
     curved = list(p_values.index[p_values * p_values.count() < 0.05])
-    found = "It finds no clear need for a curve."
+    found = "That shows no clear need for a curve."
     if curved:
-        found = f"It finds that the model has the wrong shape for {listing(curved)}."
+        found = f"That suggests the wrong shape for {listing(curved)}."
     if p_values.isna().all():
         found = "Its own printout says why there is none."
     return [f"ck.curvature tests each number's shape against a curve: {tests}. {found}"]

@@ -119,7 +119,7 @@ def test_a_number_that_is_cut_up_is_held_in_its_commonest_part():
 def test_curvature_is_the_test_against_a_natural_spline(kind):
     table = random_table(0, kind, 300).assign(flag=np.arange(300) % 2, few=np.arange(300) % 3)
     model = fit(kind, "y ~ x + g + flag + few", table)
-    result = ck.curvature(model)
+    result = ck.curvature(model, simulate=0)
     assert list(result.index) == ["x", "few"]
     low, a, b, high = spline_knots(table["x"].to_numpy())
     spline = f"ns(x, knots=c({a}, {b}), Boundary_knots=c({low}, {high}))"
@@ -138,6 +138,13 @@ def test_curvature_judges_the_shape_that_the_model_has():
 
 def test_curvature_does_not_depend_on_units_or_on_how_cases_are_counted():
     table = simulated(0, 200)
-    weighted = ck.curvature(ck.multinomial("y ~ x + z", table, weights="w"))
+    weighted = ck.curvature(ck.multinomial("y ~ x + z", table, weights="w"), simulate=0)
     single = repeated(table).assign(x=lambda rows: 2000 - rows["x"] * -1e4)
-    assert_allclose(weighted, ck.curvature(ck.multinomial("y ~ x + z", single)), atol=1e-6)
+    assert_allclose(weighted, ck.curvature(ck.multinomial("y ~ x + z", single), 0), atol=1e-6)
+
+
+def test_a_small_samples_doubtful_curvature_is_simulated():
+    glass = ck.multinomial("Type ~ Mg + Al", ck.data.glass())
+    plain, shown = ck.curvature(glass, simulate=0), ck.curvature(glass)
+    assert plain.loc["Mg", "p_value"] < shown.loc["Mg", "p_value"]
+    assert "simulated for Mg" in words(shown)

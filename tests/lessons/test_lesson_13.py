@@ -180,3 +180,14 @@ def test_a_usual_slip_fails_its_task(task, right, slip, capsys):
     exec(next(cell.source for cell in notebook.cells if cell.cell_type == "code"), names)
     exec(f"{given}\n{solution.replace(right, slip)}{check}{arguments}", names)
     assert capsys.readouterr().out.startswith("Not yet")
+
+
+def test_the_grouped_test_often_misses_a_strong_curve_among_several_predictors():
+    rng, found = np.random.default_rng(0), []
+    for _ in range(10):
+        table = pd.DataFrame(rng.normal(size=(300, 3)), columns=[*"xzu"])
+        latent = table.eval("x + z + 0.5 * u + 0.7 * u**2") + rng.logistic(size=300)
+        test = ck.goodness_of_fit(ck.ordinal("y ~ .", table.assign(y=np.digitize(latent, [0, 2]))))
+        found.append([test.grouped.p_value < 0.05, test.p_value < 0.05])
+    grouped, with_shapes = np.mean(found, axis=0)
+    assert grouped < 0.5 < 0.9 <= with_shapes

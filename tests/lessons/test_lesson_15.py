@@ -90,7 +90,8 @@ def test_the_interaction_survives_curves_and_other_predictors():
 def test_the_straight_lines_cannot_be_trusted_at_the_ends_of_views():
     assert "Republican" not in set(VOTERS.loc[VOTERS["views"] == 1, "party"])
     test = ck.goodness_of_fit(fit("views * degree"))
-    assert test.p_value == test.grouped.p_value > 0.05
+    finer = ck.goodness_of_fit(fit("views * degree"), groups=11)
+    assert finer.grouped.p_value < 0.05 < test.grouped.p_value
     assert (test.residuals.loc[7, "Republican"] < -2).all()
 
 
