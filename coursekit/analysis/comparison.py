@@ -19,7 +19,7 @@ from coursekit.analysis.submodels import check_has_intercept, submodel, testable
 from coursekit.derivations.arrays import Array
 from coursekit.derivations.likelihood_ratio import aic, likelihood_ratio_test
 from coursekit.errors import CoursekitError
-from coursekit.models.fit import Fit, inference_of, joint_wald_test
+from coursekit.models.fit import Fit, inference_of, joint_wald_test, solution_of
 from coursekit.page import Shown
 
 
@@ -52,12 +52,13 @@ class Comparison(Shown):
 
     @property
     def simulated_p_value(self) -> float:
-        """NaN if no tables were simulated. Under separation, it is never below that from χ²."""
+        """NaN if no tables were simulated. If the added terms separate, it is at least χ²'s."""
         if not self.simulate:
             return np.nan
         p = simulated_p_value(self.statistic, self.simulated_statistics)
-        # Near separation the reduced fit is surer than the truth, and its tables' G² too small.
-        return max(p, self.p_value) if self.full.separated else p
+        # So near to separation, the reduced fit is surer than the truth, and its tables' G² small.
+        before, after = (solution_of(fit).determined.shape[1] for fit in (self.reduced, self.full))
+        return max(p, self.p_value) if after <= before else p
 
     @property
     def p_to_report(self) -> float:

@@ -121,7 +121,7 @@ def _notes(fit: Fit, tests: dict[str, Comparison], lacking: list[str]) -> list[s
         notes.append(f"The p-value is simulated for {', '.join(simulated)}.")
     if lacking:
         notes.append(
-            f"χ² fails for {', '.join(lacking)}, as the cases are few, or a fit is separated or has "
-            "curves that meet. For a p-value, use ck.curvature(fit, simulate=1000)."
+            f"χ² fails for {', '.join(lacking)}, as the cases are few, or a fit is separated or "
+            "has curves that meet. For a p-value, use ck.curvature(fit, simulate=1000)."
         )
     return notes

@@ -358,9 +358,9 @@ def test_every_case_that_keeps_an_estimate_finite_is_found(kind):
     assert "The distance is ∞" in words(ck.influence(model))
 
 
-def test_under_separation_the_p_value_shown_is_never_below_that_of_chi_squared():
-    full = ck.multinomial("Species ~ .", ck.data.iris())
-    test = ck.lrt(full.refit(full.terms[1:]), full, simulate=99)
+def test_where_the_added_terms_separate_the_p_value_is_at_least_that_of_chi_squared():
+    full = ck.multinomial("Species ~ .", ck.data.iris().drop(index=[77, 83, 106, 119, 133]))
+    test = ck.lrt(full.refit(full.terms[2:]), full, simulate=99)
     assert (test.simulated_statistics >= test.statistic).mean() < test.p_value
     assert test.simulated_p_value == test.p_value
     assert "simulated p = max(" in words(test)

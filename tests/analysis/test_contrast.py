@@ -146,5 +146,5 @@ def test_curvature_does_not_depend_on_units_or_on_how_cases_are_counted():
 def test_a_small_samples_doubtful_curvature_is_simulated():
     glass = ck.multinomial("Type ~ Mg + Al", ck.data.glass())
     plain, shown = ck.curvature(glass, simulate=0), ck.curvature(glass)
-    assert plain.loc["Mg", "p_value"] < shown.loc["Mg", "p_value"]
-    assert "simulated for Mg" in words(shown)
+    assert plain.loc["Al", "p_value"] < shown.loc["Al", "p_value"]
+    assert "simulated for Mg, Al" in words(shown)

@@ -136,7 +136,11 @@ def test_influence_needs_an_extreme_predictor_and_an_unexpected_outcome():
         assert f"{slope:.2f} with this patient, and {without:.2f} without" in caption.sentence
         his = ck.influence(PEAK.refit(data=rows)).table.iloc[0]
         shown = [cell.split()[-1] for cell in caption.working[0]]
-        assert shown == [f"{his['probability']:.3f}", f"{his['cooks_distance']:.3f}"]
+        both = [PEAK.refit(data=data) for data in (rows, rows[1:])]
+        d = np.subtract(*([*each.cutpoints, *each.coef] for each in both))
+        distance = d @ np.linalg.solve(both[0].covariance, d) / len(d)
+        assert shown == [f"{his['probability']:.3f}", f"{distance:.3f}"]
+        assert his["cooks_distance"] == pytest.approx(distance, abs=0.002)
         return slope / without
 
     explorer = ck.explore.one_case()
