@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from coursekit.analysis.predictors import predictors_for_report
 from coursekit.analysis.ratios import Ratio
 from coursekit.errors import CoursekitError, suggestion
 from coursekit.models.design.expressions import spell
@@ -18,6 +19,10 @@ class Labels:
         if not isinstance(given, Mapping | None):
             raise CoursekitError('labels= takes a dictionary, as in {"ca": "Vessels"}.')
         self._given = {name: str(label) for name, label in (given or {}).items()}
+        if self._given:
+            self._check(fits)
+
+    def _check(self, fits: Sequence[Fit]) -> None:
         # Any column will do, so that one dictionary can serve all of a report's tables.
         columns = {str(column) for fit in fits for column in sample_of(fit).data.columns}
         levels = [pair for fit in fits for pair in _levels_in(fit).items()]
@@ -72,8 +77,8 @@ def _plain(value: object) -> str:
 
 
 def _names_in(fit: Fit) -> list[str]:
-    design = sample_of(fit).design
-    return [fit.outcome, *design.predictors, *(spell(v, str) for v in design.formula.variables)]
+    (predictors,) = predictors_for_report([fit], None, None)
+    return [fit.outcome, *sample_of(fit).design.predictors, *(each.name for each in predictors)]
 
 
 def _levels_in(fit: Fit) -> dict[str, list[Label]]:

@@ -42,7 +42,9 @@ class Ruled:
             return f'<tr style="background:none"><th></th>{"".join(cells)}</tr>'
 
         def row(line: Line) -> str:
-            look = "text-align:left;font-weight:normal" + ";padding-left:2em" * line.indented
+            look = "text-align:left;font-weight:normal"
+            if line.indented:
+                look += ";padding-left:2em;white-space:nowrap"
             cells = [
                 f'<td style="text-align:center;white-space:nowrap">{as_html(cell)}</td>'
                 for cell in line.cells

@@ -98,6 +98,7 @@ def test_names_stay_text():
         (lambda: ck.table(SMALL, level=95), "between 0 and 1"),
         (lambda: ck.table(LARGE, labels={"degree[yse]": "A"}), r"Did you mean 'degree\[yes\]'"),
         (lambda: ck.table(LARGE, labels={"party[Democrat]": "Republican"}), "one label"),
+        (lambda: ck.table(CURVED, labels={"ns(age, 3)": "Age"}), "which no fit has"),
         (lambda: ck.table(LARGE, omit=["agee"]), "Did you mean 'age'"),
         (lambda: ck.table(LARGE, at={"degree": [1, 2]}), "No fit has 'degree' as a number"),
         (lambda: ck.table(CURVED, at={"age": "old"}), "list of numbers"),
