@@ -359,7 +359,10 @@ def test_every_case_that_keeps_an_estimate_finite_is_found(kind):
 
 
 def test_where_the_added_terms_separate_the_p_value_is_at_least_that_of_chi_squared():
-    full = ck.multinomial("Species ~ .", ck.data.iris().drop(index=[77, 83, 106, 119, 133]))
+    iris = ck.data.iris()
+    iris.loc[[52, 70, 77, 83], "Species"] = "virginica"
+    iris.loc[[106, 119, 138], "Species"] = "versicolor"
+    full = ck.multinomial("Species ~ .", iris)
     test = ck.lrt(full.refit(full.terms[2:]), full, simulate=99)
     assert (test.simulated_statistics >= test.statistic).mean() < test.p_value
     assert test.simulated_p_value == test.p_value
