@@ -104,6 +104,7 @@ def test_a_student_is_told_at_once_why_nothing_was_marked(room):
     receipt = checked(room, closed=True)["tests"][0]
     assert (receipt["status"], receipt["visibility"]) == ("failed", "visible")
     assert "Run all the cells" in receipt["output"]
+    assert checked(room)["extra_data"]["held"] == [1, 2, 3]
 
 
 def test_of_several_notebooks_the_first_with_most_answers_is_marked(room):
@@ -153,6 +154,11 @@ def test_writing_and_plots_are_left_to_gradescopes_manual_grading(seminar):
     assert "1  Autograder\n   3  1. Double, and say why: why\n   2  2. Draw a line" in outline
 
 
+def change_question_2(room):
+    for path in (room.key, room.folder / "quiz.ipynb"):
+        path.write_text(path.read_text("utf-8").replace("x + 1)", "x + 2)"), "utf-8")
+
+
 def autograded(folder, hand_ins, name):
     """The results from the exported bundle's own key."""
     root = folder / "autograder"
@@ -177,7 +183,7 @@ def test_an_answer_that_cannot_be_read_is_held_and_has_no_score(room):
 def test_the_bundle_knows_a_question_that_changed_after_it_went_out(room):
     bundle(room, "--closed")
     room.hand_in("quiz.ipynb", room.solved("ann"))
-    room.key.write_text(room.key.read_text("utf-8").replace("x + 1)]", "x + 2)]"), "utf-8")
+    change_question_2(room)
     assert "set/quiz.draws.json" in bundle(room, "--closed").namelist()
     found = autograded(room.out, room.hand_ins, "quiz")
     assert (found["score"], found["extra_data"]["held"]) == (5, [2])

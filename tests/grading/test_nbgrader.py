@@ -19,6 +19,7 @@ from coursekit.exercises.saved.cells import with_student
 from coursekit.teaching.platforms.nbgrader.award import award
 from tests.grading.classroom import SOLUTIONS, answer_cell, coursekit
 from tests.grading.seminar import SECRETS
+from tests.grading.test_gradescope import change_question_2
 from tests.jupyterlab import jupyter_folders
 
 
@@ -144,11 +145,23 @@ def test_an_answer_that_was_right_only_when_saved_is_held(room, shown, opens):
     assert shown == [1] and not list(room.folder.glob("held/quiz/*"))
 
 
+def test_an_answer_in_a_cell_that_is_no_longer_code_is_held(room, shown):
+    notebook = room.blank("ann")
+    cell = answer_cell(notebook, 2)
+    cell.update(cell_type="markdown", source=cell.source.replace("...", "q2.x + 1"))
+    del cell["outputs"], cell["execution_count"]
+    submit(room, notebook)
+    for number in (1, 2):
+        with pytest.raises(AssertionError, match="0 of"):
+            award(open_set("quiz", "ann"), number, "quiz.key.py", closed=False)
+    assert [note.name for note in room.folder.glob("held/quiz/*")] == ["ann-q2.txt"]
+
+
 def test_an_answer_to_a_question_that_has_since_changed_is_held(room, shown):
     export = ("export", room.key, "--to", "nbgrader", "--out", room.out, "--closed")
     coursekit(*export)
     submit(room, room.solved("ann"))
-    room.key.write_text(room.key.read_text("utf-8").replace("x + 1)]", "x + 2)]"), "utf-8")
+    change_question_2(room)
     coursekit(*export)
     Path("quiz.key.py").unlink()
     shutil.copy(room.out / "source/quiz/quiz.questions.json", ".")

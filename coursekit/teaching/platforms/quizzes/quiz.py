@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises.feedback import blocks_html
-from coursekit.exercises.questions.calculator import needs, text_of
+from coursekit.exercises.questions.calculator import introduction, needs, text_of
 from coursekit.exercises.questions.problems import Problem, Question
 from coursekit.exercises.saved.draw import VARIANTS
-from coursekit.exercises.sets import QuestionSet
+from coursekit.exercises.sets import QuestionSet, shipped_sets
 from coursekit.page import as_html
 from coursekit.teaching.exams.selection import REFERENCE, Section
 from coursekit.teaching.exams.wording import for_paper
@@ -107,9 +107,8 @@ def make_quiz(source: QuestionSet, copies: int) -> Quiz:
     ]
     if not questions:
         raise CoursekitError("\n".join([f"No question of {source.name} suits a quiz.", *left_out]))
-    asked = {each.number: source.questions[each.number - 1] for each in questions}
-    introduction = _markdown_html(Section(source, asked, {}).introduction)
-    return Quiz(source.name, introduction, questions, left_out + few)
+    opening = _markdown_html(_introduction(source, [each.number for each in questions]))
+    return Quiz(source.name, opening, questions, left_out + few)
 
 
 def marks_text(marks: int) -> str:
@@ -133,6 +132,14 @@ def _reasons_to_leave_out(source: QuestionSet) -> dict[int, str]:
                 if number in reasons:
                     reasons.setdefault(question.number, f"it refers to question {number}")
     return reasons
+
+
+def _introduction(source: QuestionSet, numbers: list[int]) -> str:
+    """A lecturer's is kept whole. The course's speak of its lessons, so are cut as on paper."""
+    if source.name in shipped_sets():
+        asked = {number: source.questions[number - 1] for number in numbers}
+        return Section(source, asked, {}).introduction
+    return re.sub(r"\A# .*", "", for_paper(introduction(source)))
 
 
 def _text(source: QuestionSet, question: Question) -> str:
