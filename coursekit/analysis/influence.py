@@ -20,7 +20,7 @@ from coursekit.progress import progress
 # One step is trusted if it moves no logit further than this. The information changes little over
 # such a step, and a step towards an infinite estimate moves some logit by about 1 or more.
 LONGEST_STEP = 0.5
-LARGEST_DISTANCE = 0.1  # any larger one is found by refitting, however short its step
+LARGEST_DISTANCE = 0.06  # any larger one is found by refitting, however short its step
 FEWEST_REFITS = 20
 REFITTING_WORK = 2e9  # refits × rows × parameters², which is some seconds' work
 
