@@ -60,6 +60,12 @@ def test_what_the_data_rule_out_is_left_out_with_the_reason():
     assert "goodness_of_fit" not in written()["questions"]
 
 
+def test_a_number_with_few_values_may_be_a_code():
+    tables.people().assign(zone=tables.people()["year"] % 3).to_csv("people.csv", index=False)
+    assert "'zone' is taken as a number" in homework(model="party ~ zone + year")
+    assert "taken as a number" not in homework(model="party ~ C(zone) + year + q.1")
+
+
 def test_deleting_or_moving_a_question_changes_no_others_numbers():
     before = numbers(set_of(TOP + "[questions]\npredict = {}\nwald_test = {}\ninterpret = {}"))
     after = numbers(set_of(TOP + "[questions]\ninterpret = { marks = 9 }\npredict = {}"))

@@ -35,7 +35,7 @@ def aic_and_bic(study: Study, draw: Draw) -> Problem:
         counting = f"{cuts} cutpoints and {wording.counted(sum(widths), 'slope')}"
     else:
         counting = f"an intercept and {wording.counted(sum(widths), 'slope')}"
-        counting += f" in each of {cuts} logits" * (cuts > 1)
+        counting += f" in each of {cuts} logits" if cuts > 1 else ""
     options = {"places": 1, "labels": MODELS}
     return Problem(
         given={"deviances": deviances, "n": pair.n, "dropped": [t.name for t in pair.dropped]},

@@ -46,7 +46,6 @@ def goodness_of_fit(study: Study, draw: Draw) -> Problem:
     draw.require(0.3 < g2 < total)
 
     p = upper_tail(total, df)
-    outcome = "below 0.05, so reject" if p < 0.05 else "above 0.05, so keep"
     columns = {"observed count": observed, "fitted probability": [listed(each) for each in pi]}
     return Problem(
         given={"observed": observed, "pi": pi, "groups": groups, "m": m, "total": total},
@@ -98,7 +97,7 @@ def goodness_of_fit(study: Study, draw: Draw) -> Problem:
             f"G², and {summed((observed - expected) ** 2 / expected)} ≈ {listed(x2, 2)} to X².",
             f"df = {groups} × {free} − {m} = {df}, and the area to the right of "
             f"{listed(total, 2)} is p = {p:#.2g}.",
-            f"That is {outcome} the model.",
+            wording.decided(p, "the model"),
         ],
     )
 

@@ -29,13 +29,14 @@ def interpret(study: Study, draw: Draw) -> Problem:
         meaning = (
             "That excludes 1, so there is evidence of an association, which need not be a cause."
         )
-    answer = (
+    size = (
         f"For {top}, {odds} are estimated to be {ratio} times as large as for {bottom}{fixed}. "
         f"That is {change}."
-        + " The model gives the same ratio wherever the categories are cut." * study.is_ordinal
-        + f"\n\nRatios from {lower} to {upper} are compatible with the data. {meaning}"
     )
-    groups = "Says which two groups are compared" + ", and what is held fixed" * bool(fixed)
+    if study.is_ordinal:
+        size += " The model gives the same ratio wherever the categories are cut."
+    answer = f"{size}\n\nRatios from {lower} to {upper} are compatible with the data. {meaning}"
+    groups = "Says which two groups are compared" + (", and what is held fixed" if fixed else "")
     scheme = {
         f"Speaks of {odds}, and not of a probability": 1,
         f"Gives the size and the direction: {ratio} times, or {change}": 1,

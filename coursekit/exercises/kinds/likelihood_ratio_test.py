@@ -29,7 +29,6 @@ def likelihood_ratio_test(study: Study, draw: Draw) -> Problem:
     dropped = wording.series(wording.code(term.name) for term in pair.dropped)
     slopes = f"a slope in each of the {study.logits} logits" if study.logits > 1 else "one slope"
     p = upper_tail(gain, pair.df)
-    outcome = "below 0.05, so reject" if p < 0.05 else "above 0.05, so keep"
     return Problem(
         given={"figures": figures, "dropped": [term.name for term in pair.dropped]},
         shown=[
@@ -66,6 +65,6 @@ def likelihood_ratio_test(study: Study, draw: Draw) -> Problem:
             f"The smaller model loses {wording.counted(sum(widths), 'column')}. A column has "
             f"{slopes}, so df = {pair.df}.",
             f"The area to the right of {listed(gain, 2)} is p = {p:#.2g}.",
-            f"That is {outcome} the smaller model.",
+            wording.decided(p, "the smaller model"),
         ],
     )

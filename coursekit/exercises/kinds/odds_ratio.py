@@ -22,13 +22,13 @@ def odds_ratio(study: Study, draw: Draw) -> Problem:
     slope, se = (wording.slope(value, one.column) for value in (one.slope, one.se))
     times = "" if one.step == 1 else f"{wording.figure(one.step)} × "
     ends = one.log_interval
-    where = f", in {wording.logit(study, one.k)}" * (study.model == "multinomial")
+    scaling = " Multiply the standard error by the same change as the slope." if times else ""
     reversed_odds = {WRONG_SIDE: 1 / one.ratio} if study.is_ordinal else {}
     return Problem(
         given=one.given,
         shown=[
             wording.model(study),
-            f"Suppose that one sample gives this slope{where}.",
+            wording.given_slope(study, one.k),
             pd.DataFrame([[slope, se]], [one.column.name], ["estimate", "standard error"]),
             wording.compare(study, one.column, one.step),
         ],
@@ -65,8 +65,7 @@ def odds_ratio(study: Study, draw: Draw) -> Problem:
         ],
         hints=[
             "How far apart are the two groups' logits? exp of that is the odds ratio.",
-            "Build the interval for that difference first: 1.96 standard errors each way."
-            + " The standard error is multiplied by the same change as the slope." * bool(times),
+            f"Build the interval for that gap first: 1.96 standard errors each way.{scaling}",
             "Then take exp of both ends.",
         ],
         working=[

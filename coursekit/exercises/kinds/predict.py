@@ -22,7 +22,6 @@ from coursekit.exercises.mistakes.logits import (
 from coursekit.exercises.parts.part import Part
 
 CUTPOINT_IN_X_BETA = Mistake("A cutpoint added to xβ", "xβ has no cutpoint or intercept in it.")
-DUMMIES = " A dummy is 1 at its own level, and 0 at any other."
 
 
 class Steps(NamedTuple):
@@ -40,7 +39,8 @@ def predict(study: Study, draw: Draw) -> Problem:
     draw.require(any(case.row))
     solve = {"binary": _binary, "multinomial": _multinomial, "ordinal": _ordinal}[study.model]
     parts, hints, working = solve(fit, case, draw)
-    hints[0] += DUMMIES * bool(study.levels)
+    if study.levels:
+        hints[0] += " A dummy is 1 at its own level, and 0 at any other."
     return Problem(
         given=fit.given | {"x": case.row},
         shown=[*fit.shown(), wording.case(study, case)],

@@ -27,14 +27,11 @@ def wald_test(study: Study, draw: Draw) -> Problem:
     p = 2 * ndtr(-abs(z))
 
     printed = [wording.slope(value, column) for value in (slope, se)]
-    where = f", in {wording.logit(study, k)}" * (study.model == "multinomial")
-    outcome = "below 0.05, so reject" if p < 0.05 else "above 0.05, so keep"
     return Problem(
         given={"term": column.name, "slope": slope, "se": se},
         shown=[
             wording.model(study),
-            f"Suppose that one sample gives this slope{where}. Test the null hypothesis that the "
-            "true slope is 0.",
+            f"{wording.given_slope(study, k)} Test the null hypothesis that the true slope is 0.",
             pd.DataFrame([printed], [column.name], ["estimate", "standard error"]),
         ],
         parts=[
@@ -68,8 +65,7 @@ def wald_test(study: Study, draw: Draw) -> Problem:
         working=[
             f"z = {printed[0]} / {printed[1]} = {listed(z, 2)}.",
             f"The normal tail beyond |z| is {listed(p / 2, 4)}, and twice that is p = {listed(p)}.",
-            f"That is {outcome} the null hypothesis."
-            + " This does not show that the slope is 0." * bool(p >= 0.05),
+            wording.decided(p, "the null hypothesis"),
             "p is the chance of a z at least this far from 0, if the true slope is 0.",
         ],
     )

@@ -17,6 +17,7 @@ from coursekit.exercises.sets import KEY
 from coursekit.models.fit import Fit, sample_of
 
 SEAL = "\n# By this mark, `coursekit homework` can tell whether the file has been edited: "
+MOST_CODES = 7
 NOTES = {"distributions": "needs z or χ²", "notebook": "needs Python, and hands out the data"}
 
 
@@ -102,8 +103,11 @@ def report(
     else:
         model = f"multinomial, with baseline {study.categories[0]!r} (if ordered, use --order)"
     yield f"The model is {model}. It is fitted to {study.n:,} cases."
-    if dropped := sample_of(fit).rows_dropped:
-        yield f"Rows left out for a gap in {listing(fit.dropped)}: {dropped:,}."
+    if fit.dropped:
+        yield f"Rows left out for a gap in {listing(fit.dropped)}: {sample_of(fit).rows_dropped:,}."
+    for name in (term.name for term in study.terms if term.form == "number"):
+        if name in study.predictors and 2 < fit.data[name].nunique() <= MOST_CODES:
+            yield f"{name!r} is taken as a number. If it holds codes, write it in C( )."
     yield from _left_out(reasons)
     yield f"{path} lists {len(marks)} question{'s' * (len(marks) > 1)}. Keep those you want. Then:"
     quoted = shlex.quote(path.as_posix())

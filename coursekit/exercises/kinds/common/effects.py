@@ -31,7 +31,7 @@ class Effect:
 
     @property
     def interval(self) -> Array:
-        return np.exp(self.log_interval)
+        return np.asarray(np.exp(self.log_interval))
 
     @property
     def given(self) -> dict[str, object]:

@@ -117,6 +117,19 @@ def terms(study: Study) -> str:
     return f"In the model, {'; '.join(facts)}."
 
 
+def given_slope(study: Study, k: int) -> str:
+    """The sentence before a table of one slope, which is in logit k."""
+    where = f", in {logit(study, k)}" if study.model == "multinomial" else ""
+    return f"Suppose that one sample gives this slope{where}."
+
+
+def decided(p: float, hypothesis: str) -> str:
+    """The last step in the working of a test."""
+    if p < 0.05:
+        return f"That is below 0.05, so reject {hypothesis}."
+    return f"That is above 0.05, so keep {hypothesis}, which is not to say that it is true."
+
+
 def logit(study: Study, k: int) -> str:
     """The name of logit k, counted from 0."""
     if study.is_ordinal:

@@ -17,6 +17,10 @@ from coursekit.exercises.kinds.homework_file.settings import (
 )
 
 HOW_TO_ANSWER = 'If that offers an option, put it under [reading], as in decimal = ",".'
+INTRODUCTION = (
+    "Each question stands alone, with figures of its own. Logarithms are natural ones. A right "
+    "method earns its marks even if it starts from your own wrong answer to an earlier part."
+)
 
 _keys: dict[object, bytes] = {}  # By all that they are made from, so that an edit is seen.
 
@@ -60,6 +64,7 @@ def _python(settings: Settings, study: Study, name: str) -> str:
         "from coursekit.exercises import kinds",
         "",
         f"TITLE = {settings.title or name!r}",
+        f"INTRODUCTION = {INTRODUCTION!r}",
         f"study = kinds.Study.from_json({study.as_json()!r})",
         "",
     ]
