@@ -99,6 +99,7 @@ def cross_validate(
     columns = ["cases", "accuracy", "log_loss", "brier", "separated", "terms"]
     return CrossValidation(
         *(fit.categories, y, w, settle_ties(pi), event, ordered),
+        clusters=None if sample.clusters is None else sample.clusters[rows],
         fit=fit,
         seed=seed,
         select=select,

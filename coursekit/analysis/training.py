@@ -94,7 +94,8 @@ class Training:
         separated = model is not None and model.separated
         simplified = np.asarray(unknown[rows].any(axis=1))
         first_unknown = np.where(simplified, np.array(owners)[unknown[rows].argmax(axis=1)], "")
-        if (crossed := np.isnan(pi).any(axis=1) & ~simplified).any():
+        crossed = np.isnan(pi).any(axis=1) & ~simplified
+        if crossed.any():
             parallel = self._model(Z[:, kept], np.arange(len(kept)) > 0)
             assert parallel is not None
             scaled = parallel.scaling.apply(Z[rows[crossed]][:, kept])

@@ -96,7 +96,7 @@ def penalty_notes(fit: Fit) -> list[str]:
             words += " It is the strongest that was tried, so the predictors may add little."
     if fit.method == "lasso":
         kept = slopes_of(fit)["estimate"] != 0
-        words += f" Of {counted(len(kept), 'slope')}, it sets {(~kept).sum():,} to 0."
+        words += f" It keeps {kept.sum():,} of {counted(len(kept), 'slope')}."
     return [
         f"{words} The slopes are shrunk towards 0 on purpose, so they have no standard errors or "
         "p-values. Judge the predictions with ck.cross_validate."

@@ -88,6 +88,13 @@ def test_a_level_that_few_clusters_have_is_named():
     assert 3 < effective_clusters_of(model, contrasts_of(model))[-1] < 4.5
 
 
+def test_a_few_large_clusters_among_many_small_ones_are_too_few():
+    table = random_table(3, "ordinal", 600)
+    table["id"] = np.where(table.index < 300, table.index // 60, table.index)
+    assert "305 clusters" in text(ck.ordinal("y ~ x", table, cluster="id"))
+    assert "too few" in text(ck.ordinal("y ~ x", table, cluster="id"))
+
+
 def test_intervals_cover_where_the_usual_ones_do_not():
     rng, usual, clustered = np.random.default_rng(0), 0, 0
     person = np.arange(60).repeat(8)

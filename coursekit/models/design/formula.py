@@ -130,7 +130,8 @@ def _expand(
     def symbol(variable: Expression) -> str:
         return symbols.setdefault(variable, f"v{len(symbols)}")
 
-    if not (tokens := list(tokenize(right))):
+    tokens = list(tokenize(right))
+    if not tokens:
         raise SyntaxError(right)
     _check_signs(tokens)
     pieces = [
@@ -141,6 +142,9 @@ def _expand(
     ]
     dot = {"__formulaic_variables_available__": [*map(symbol, others)] if "." in pieces else []}
     variables = {name: variable for variable, name in symbols.items()}
+    if len(pieces) % 2 and {*pieces[::2]} <= {*variables} and {*pieces[1::2]} <= {"+"}:
+        # A plain sum has nothing to multiply out, and the parser would take as long as the fit.
+        return tuple((variable,) for variable in symbols), True
     try:
         found = PARSER.get_terms(" ".join(pieces), context=dot).root
     except LostSquareError as lost:

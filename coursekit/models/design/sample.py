@@ -89,6 +89,7 @@ class Sample:
 
 class UsableRows(NamedTuple):
     data: pd.DataFrame
+    columns: dict[str, pd.Series]  # those of the outcome and the predictors
     w: Array
     missing: dict[str, int]
     dropped: int
@@ -105,12 +106,15 @@ def take_sample(
 ) -> Sample:
     """Keep the rows that have all the formula's columns and a weight above 0, and code them."""
     formula = _formula_for(text, data, weights, cluster)
-    rows, w, missing, dropped = _usable_rows(formula, data, weights, cluster, fractional, "fit")
+    rows, own, w, missing, dropped = _usable_rows(
+        formula, data, weights, cluster, fractional, "fit"
+    )
+    observed = with_own_type(own[formula.outcome])
     if weights is not None:
-        check_not_proportions(with_own_type(rows[formula.outcome]), weights)
-    outcome = read_outcome(with_own_type(rows[formula.outcome]), max(w.sum(), len(w)), order)
+        check_not_proportions(observed, weights)
+    outcome = read_outcome(observed, max(w.sum(), len(w)), order)
 
-    columns = {name: with_own_type(rows[name]) for name in formula.predictors}
+    columns = {name: with_own_type(own[name]) for name in formula.predictors}
     parts = (part for variable in formula.variables for part in walk(variable))
     declared = {column.name for part in parts if (column := factor_column(part))}
     numeric = {name for name, column in columns.items() if is_number(column)}
@@ -161,7 +165,8 @@ def _usable_rows(
     check_table(data, needed)
     if counts and weights in counts.own_columns:
         raise CoursekitError(f"{weights!r} is one of the counts, so it cannot be the weights too.")
-    gaps = {name: np.asarray(data[name].array.isna()) for name in needed}
+    columns = {name: data[name] for name in needed}
+    gaps = {name: np.asarray(column.array.isna()) for name, column in columns.items()}
     missing = {name: int(gap.sum()) for name, gap in gaps.items() if gap.any()}
     whole = ~np.logical_or.reduce(list(gaps.values()))
     rows = data[whole] if missing else own_copy(data)
@@ -170,14 +175,18 @@ def _usable_rows(
     w = frequencies(rows[counts.count], fractional) if counts else np.ones(len(rows))
     if weights:
         w = w * frequencies(rows[weights], fractional)
-    if not (kept := w > 0).any():
+    kept = w > 0
+    if not kept.any():
         causes = [f"{name!r} is missing in {count} rows" for name, count in missing.items()]
         empty = f"every {'count' if counts else 'weight'} is 0" if len(data) else None
         raise CoursekitError(
             f"No rows are left to {purpose}: {'; '.join(causes) or empty or 'the table is empty'}. "
             "Check the table and the formula."
         )
-    return UsableRows(rows if kept.all() else rows[kept], w[kept], missing, int((~whole).sum()))
+    rows = rows if kept.all() else rows[kept]
+    if counts or len(rows) < len(data):
+        columns = {name: rows[name] for name in (formula.outcome, *formula.predictors)}
+    return UsableRows(rows, columns, w[kept], missing, int((~whole).sum()))
 
 
 def _formula_for(

@@ -26,6 +26,7 @@ class Baseline(Family):
 
     ordered = False
     has_firth = True
+    penalises_every_category = True
 
     @property
     def reference(self) -> int:
@@ -143,6 +144,8 @@ class Baseline(Family):
 
 
 class Binary(Baseline):
+    penalises_every_category = False
+
     @property
     def event(self) -> Hashable:
         return self.others[0]

@@ -41,6 +41,7 @@ class Family(ABC):
     increasing: ClassVar[bool] = False  # whether a case's η must rise from each to the next
     slope_sign: ClassVar[int] = 1  # whether xβ is added to each η, or subtracted
     has_firth: ClassVar[bool] = False
+    penalises_every_category: ClassVar[bool] = False  # the baseline too, in a ridge or a lasso
 
     # The likelihood
 

@@ -112,20 +112,24 @@ def _within_walls(free: Array, A: Array, b: Array) -> Array | None:
     It is the allowed point nearest to some multiple of `free`. The walls that this point touches
     give the multiple, and the multiple gives the walls, until they agree.
     """
-    multiple, last = 1.0, np.eye(len(free) + 1)[-1]
+    multiple, low, high = 1.0, 0.0, 64.0
+    last = np.eye(len(free) + 1)[-1]
     for _ in range(MOST_STEPS):
         # Lawson and Hanson's least-distance programme.
         touching = nonnegative_fit(np.column_stack([A, b - multiple * (A @ free)]), last) > 0
         T = A[touching]
         sides = np.column_stack([b[touching], T @ free])
         _, weights, singular = lapack.dposv(T @ T.T, sides) if len(T) else (None, sides, False)
+        if singular:
+            return None
         corner, blocked = weights.T @ T
         along = free - blocked
-        room = free @ free - corner @ corner
-        if singular or room <= 0 or along @ along < 1e-12 * (free @ free):
-            return None
-        multiple = np.sqrt(room / (along @ along))
-        x, pressure = corner + multiple * along, weights @ [1.0, -multiple]
-        if (A @ x - b).min() > -1e-9 and pressure.min(initial=0.0) > -1e-9:
+        # Along these walls x = corner + multiple × along, and those two are at right angles.
+        room = max(free @ free - corner @ corner, 0.0)
+        filling = np.sqrt(room / max(along @ along, 1e-30))
+        x, pressure = corner + filling * along, weights @ [1.0, -filling]
+        if 0 < filling < 1e6 and min((A @ x - b).min(), pressure.min(initial=0.0)) > -1e-9:
             return np.asarray(x)
+        low, high = (multiple, high) if filling > multiple else (low, multiple)
+        multiple = filling if low < filling < high else (low + high) / 2
     return None

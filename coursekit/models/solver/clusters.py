@@ -35,5 +35,7 @@ def clusters_behind(
             moved = solution.layout.linear_predictors(Z[rows], direction)
             parts = w[rows] * np.einsum("ij,ijk,ik->i", moved, W, moved)
             share += np.bincount(clusters[rows], parts, G)
+    # That is if the cases are independent. At worst, a cluster of m cases varies m times as much.
+    shares *= np.bincount(clusters, w)[:, np.newaxis]
     with np.errstate(invalid="ignore"):  # an infinite estimate has no variance to share
         return effective_clusters(shares)

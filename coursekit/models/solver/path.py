@@ -22,8 +22,8 @@ from coursekit.progress import progress
 
 FOLDS, SEED = 10, 0
 CLOSE = 1e-8  # of the objective, which settles a held-out log loss to about four figures
-RIDGE_STRENGTHS = np.array([float(f"{m}e{e}") for e in range(2, -6, -1) for m in (5, 2, 1)])[2:]
-LASSO_SHARES = np.geomspace(1, 1e-4, 21)  # of the strength that leaves no slope
+RIDGE_STRENGTHS = np.outer(10.0 ** np.arange(2, -5, -1), [1, 0.5, 0.2]).round(8).ravel()
+LASSO_SHARES = np.geomspace(1, 1e-3, 20)  # of the strength that leaves no slope
 
 
 @dataclass(frozen=True)
@@ -127,13 +127,13 @@ class Penalised:
         """The fits to all the rows, each from the one before it, with the parabola at each."""
         loss, betas, parabolas = self._path_loss, [], []
         beta = loss.start()
-        H = loss.curvature(beta)
+        parabola = self._parabola(loss.curvature(beta), strengths[0])
         for strength in strengths:
-            parabola = self._parabola(H, strength)
-            beta = descend(loss, parabola, beta, CLOSE, self._patience)[-1].theta
-            H = loss.curvature(beta)
+            borrowed = parabola.borrowed(np.where(loss.is_slope, strength, 0.0))
+            beta = descend(loss, borrowed, beta, CLOSE, self._patience)[-1].theta
+            parabola = self._parabola(loss.curvature(beta), strength)
             betas.append(beta)
-            parabolas.append(self._parabola(H, strength))
+            parabolas.append(parabola)
         return np.array(betas), parabolas
 
     def _trace_without(

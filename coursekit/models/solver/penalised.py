@@ -8,7 +8,6 @@ import numpy as np
 
 from coursekit.derivations.arrays import Array, Codes, Mask
 from coursekit.derivations.newton import Iteration
-from coursekit.models.families.baseline import Baseline
 from coursekit.models.solver.cone import too_close_to_call
 from coursekit.models.solver.crossing import BARRIERS, can_cross, gaps, in_order
 from coursekit.models.solver.likelihood import Likelihood
@@ -89,8 +88,8 @@ class SoftmaxLoss(Loss):
 
 
 def loss_for(likelihood: Likelihood) -> Loss:
-    """A logistic model, which is a subclass, has one slope for each column, as in glmnet."""
-    return SoftmaxLoss(likelihood) if type(likelihood.family) is Baseline else Loss(likelihood)
+    kind = SoftmaxLoss if likelihood.family.penalises_every_category else Loss
+    return kind(likelihood)
 
 
 def minimise(loss: Loss, parabola: Parabola, beta: Array) -> list[Iteration]:

@@ -179,12 +179,14 @@ class Solution:
     def _scores(self, Z: Array) -> Iterator[tuple[slice, int, Array, Array]]:
         """π_k and ∂ log π_k/∂η, which is the score of a case in category k, or 0 where π_k is."""
         for rows in self.layout.blocks(len(Z)):
-            eta = self._eta(Z[rows])
-            for k, pi in enumerate(self.probabilities(Z[rows]).T):
-                if self.separated or not (pi > 0).all():
+            if self.separated or self.can_cross:  # some π may be 0, or have no value
+                for k, pi in enumerate(self.probabilities(Z[rows]).T):
                     yield rows, k, pi, self._as_if(Z[rows], k, pi > 0).score
-                else:
-                    yield rows, k, pi, scores_in_eta(self.family, eta, np.full(len(pi), k))[1]
+            else:
+                eta = self._eta(Z[rows])
+                for k in range(len(self.family.categories)):
+                    log_pi, u = scores_in_eta(self.family, eta, np.full(len(eta), k))
+                    yield rows, k, np.exp(log_pi), u
 
     def _as_if(self, Z: Array, k: int, possible: Mask) -> CaseDerivatives:
         """The derivatives if every case were in category k, and 0 where that is not possible."""
