@@ -197,6 +197,7 @@ def test_a_kind_that_the_model_cannot_support_says_why(formula, kind, reason):
             "cumulative logits",
         ),
         (pd.DataFrame, "from a fit"),
+        (lambda d: ck.logistic("y ~ year", d.assign(y=pd.Categorical(["1", "01"] * 120))), "apart"),
     ],
 )
 def test_a_model_that_the_questions_would_misdescribe_is_refused(fit, need):

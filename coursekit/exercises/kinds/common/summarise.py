@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.derivations.arrays import Array, Codes
-from coursekit.errors import CoursekitError, suggestion
+from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.exercises.kinds.common.design import (
     as_text,
     columns_of,
@@ -17,6 +17,7 @@ from coursekit.exercises.kinds.common.design import (
     terms_of,
 )
 from coursekit.exercises.kinds.common.study import Group, Study
+from coursekit.exercises.saved.answers import label_text
 from coursekit.models.fit import Fit, estimates_of, sample_of
 from coursekit.models.multinomial import BaselineFit
 from coursekit.models.ordinal import OrdinalFit
@@ -53,6 +54,10 @@ def study(
 
     labels = [fit.baseline, *fit.others] if isinstance(fit, BaselineFit) else fit.categories
     categories = list(map(as_text, labels))
+    if len(set(map(label_text, categories))) < len(categories):
+        raise CoursekitError(
+            f"A student's answer could not tell all of {listing(categories)} apart. Rename them."
+        )
     observed = np.array([labels.index(label) for label in fit.categories])[sample.y]
     columns = columns_of(fit)
     table = estimates_of(fit)
