@@ -90,7 +90,8 @@ def require_fit(files: list[Entry]) -> None:
         )
     spellings: dict[str, str] = {}
     for entry in files:
-        if fault := unfit(entry.path):
+        fault = unfit(entry.path)
+        if fault:
             raise CoursekitError(f"It lists {entry.path!r}, which {fault}.")
         if entry.size < 0 or not re.fullmatch(r"[0-9a-f]{64}", entry.sha256):
             raise CoursekitError(f"Its entry for {entry.path!r} is damaged.")

@@ -132,7 +132,8 @@ class WorkingCopies:
             ]
         *others, latest = self._in_use(theirs)
         worked = self._notebook(latest)
-        if not (worked and is_stamped(worked) and is_stamped(new := self._original(name))):
+        new = parse_notebook(self.originals[name], name) if worked else None
+        if not (worked and new and is_stamped(worked) and is_stamped(new)):
             beside = PurePosixPath(self._clean_copy(name))
             return [f"{name} keeps your work. The {self.newer} is {beside.name}."]
         both = with_work(new, worked, PurePosixPath(latest).name)
@@ -153,7 +154,8 @@ class WorkingCopies:
 
     def _in_use(self, names: list[str]) -> list[str]:
         """The copies whose work no other has taken over. The one last worked in is last."""
-        notebooks = {name: notebook for name in names if (notebook := self._notebook(name))}
+        read = {name: self._notebook(name) for name in names}
+        notebooks = {name: notebook for name, notebook in read.items() if notebook}
         taken = {
             a
             for a, b in itertools.permutations(notebooks, 2)
@@ -171,9 +173,6 @@ class WorkingCopies:
         copies = (each for each in self.as_copied if "-corrected-" in each and each != name)
         return [each for each in copies if SPARE.sub("", each) == name and self.folder.has(each)]
 
-    def _original(self, name: str) -> NotebookNode:
-        return parse_notebook(self.originals[name], name)
-
     def _notebook(self, name: str) -> NotebookNode | None:
         try:
             return read_notebook(self.folder.place_of(name)) if name.endswith(".ipynb") else None
@@ -184,7 +183,8 @@ class WorkingCopies:
         """JupyterLab saves a notebook that was only opened, and that is not work."""
         if self.folder.is_ours(name):
             return True
-        if (saved := self._notebook(name)) is None:
+        saved = self._notebook(name)
+        if saved is None:
             return False
         return digest(notebook_bytes(without_editor_state(saved))) == self.as_copied.get(name)
 

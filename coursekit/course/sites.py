@@ -57,13 +57,14 @@ def located(source: str) -> str:
 def opened(source: str, seconds: float) -> Iterator[Reader]:
     """An address has this many seconds in all."""
     deadline = time.monotonic() + seconds
+    path = Path(source)
     try:
         if is_address(source) and not urlsplit(source).path.lower().endswith(".zip"):
             yield _web_reader(source, deadline)
         elif is_address(source):
             with _zip_reader(BytesIO(_download(source, MOST_ZIP_BYTES, deadline))) as reader:
                 yield reader
-        elif not (path := Path(source)).exists():
+        elif not path.exists():
             raise CoursekitError("There is no such file or folder. An address starts https://.")
         elif path.is_dir() or path.suffix in (".html", ".json"):
             yield _folder_reader(path if path.is_dir() else path.parent)

@@ -4,10 +4,13 @@ import shutil
 
 import pytest
 
+import coursekit as ck
 from coursekit import CoursekitError
 from coursekit.exercises import open_set
 from tests.course.sites import fetch, publish_quickly, write_module, write_syllabus
 from tests.course.test_lecturers_course import edit, visible
+from tests.grading.classroom import coursekit
+from tests.publish.checks import broken_links
 from tests.publish.courses import contents_of, text
 
 KEY = """\
@@ -91,6 +94,20 @@ def test_homework_can_be_opened_after_its_deadline(course, tmp_path, in_the_file
         fetch(work, site)
         assert sets_in(contents_of(site)) == sets_in(visible(work)) == expected
         assert (site / "practice/hw1.html").is_file()
+
+
+def test_from_a_table_to_closed_homework_in_two_commands(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ck.data.admissions().assign(name="A. Platypus").to_csv("marks.csv", index=False)
+    coursekit("homework", "quiz/hw1", "--data", "marks.csv", "--model", "admit ~ gpa")
+    homework = tmp_path / "quiz/hw1.toml"
+    opening = homework.read_text(encoding="utf-8").partition("[questions]")[0]
+    homework.write_text(f"{opening}[questions]\npredict = {{ marks = 5 }}\n", encoding="utf-8")
+    coursekit("publish", "quiz/hw1.toml", "--out", "site")
+    site = contents_of(tmp_path / "site")
+    assert sets_in(site) == {"exercises/hw1.ipynb", "exercises/hw1.questions.json"}
+    assert not [name for name, file in site.items() if b"Platypus" in file]
+    assert broken_links(tmp_path / "site") == []
 
 
 def test_a_link_does_not_publish_a_homeworks_file(course, tmp_path):

@@ -6,12 +6,14 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
+from coursekit.folders import Folder
 from coursekit.teaching.publish.lessons.handout import handout
 from coursekit.teaching.publish.lessons.slides import deck
 from coursekit.teaching.publish.pages.assets import shared_assets
 from coursekit.teaching.publish.pages.printing import print_pages
 from coursekit.teaching.publish.site.assembly import lesson_page
 from coursekit.teaching.publish.site.cards import Card
+from tests.publish.checks import PHONE
 from tests.publish.courses import showing, text
 
 pytestmark = pytest.mark.browser
@@ -78,3 +80,19 @@ def test_wide_and_tall_blocks_are_whole(read, chromium):
             assert any("print_code" in slide and "p10z" in slide for slide in texts)
             assert any("heading" in slide and "r33z" in slide for slide in texts)
             assert any("20.l29z" in slide for slide in texts)
+
+
+@pytest.mark.browser
+def test_on_a_phone_a_working_runs_on_and_a_table_says_that_it_scrolls(read, visitor, tmp_path):
+    sums = r", \quad ".join(rf"\pi_{k} = \frac{{2.718}}{{4.086}} = 0.665" for k in range(4))
+    lesson = read(
+        text(rf"$$\begin{{aligned}} \text{{divide:}} &\quad {sums} \end{{aligned}}$$"),
+        showing("text/html", pd.DataFrame([marks("v", 20)]).to_html()),
+    )
+    html = lesson_page(lesson, Card.of(lesson, {})).encode()
+    Folder(tmp_path).write({"": shared_assets() | lesson.media.files | {"lessons/a.html": html}})
+    visitor.page.set_viewport_size(PHONE)
+    page = visitor.open(tmp_path / "lessons/a.html")
+    cue = page.locator(".scroller[tabindex]").evaluate("e => getComputedStyle(e, ':after').content")
+    assert "Scroll for the rest" in cue
+    assert page.locator(".display").evaluate("box => box.scrollWidth <= box.clientWidth")

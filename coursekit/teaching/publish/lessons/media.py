@@ -68,15 +68,21 @@ class Media:
         del link["href"]
         target = (self.notebook.parent / unquote(address.path)).resolve()
         pages = {page.resolve(): page.stem for page in self.course.pages}
+        set_name = self.course.set_at(target)
         if target in pages:
             fragment = f"#{address.fragment}" if address.fragment else ""
             link["data-to"] = quote(f"lessons/{pages[target]}.html") + fragment
-        elif name := self.course.set_at(target):
-            link.attrs |= {"data-to": quote(f"exercises/{name}.ipynb"), "download": ""}
+        elif set_name:
+            link.attrs |= {"data-to": quote(f"exercises/{set_name}.ipynb"), "download": ""}
         elif self.course.leaves_out(target) or (target.suffix == ".ipynb" and not target.exists()):
             self.missing_notebooks.add(target.name)
-        elif (names := self._downloads(target)) is None:
-            self.remarks.append(f"links to {address.path}, which is missing or private: left out.")
+        else:
+            self._link_to_file(link, target, address.path)
+
+    def _link_to_file(self, link: Tag, target: Path, as_written: str) -> None:
+        names = self._downloads(target)
+        if names is None:
+            self.remarks.append(f"links to {as_written}, which is missing or private: left out.")
         elif names:
             link.attrs |= {"data-to": quote(names[0]), "download": ""}
             if names[1:]:

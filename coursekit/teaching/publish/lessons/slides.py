@@ -49,7 +49,8 @@ def with_answers_open(html: str) -> BeautifulSoup:
     soup = BeautifulSoup(html, "html.parser")
     for details in soup.select("details"):
         details.name, details.attrs = "div", {"class": "answer"}
-        if summary := details.find("summary"):
+        summary = details.find("summary")
+        if summary:
             summary.name, summary.attrs = "p", {"class": "label"}
     return soup
 

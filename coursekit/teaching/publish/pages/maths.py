@@ -80,7 +80,8 @@ class Typesetter:
                 html += escape(text[at : formula.start()]) + self.add(tex, bool(display))
                 at = formula.end()
             is_data = text.find_parent("table", class_="dataframe")
-            if not is_data and STRAY_TEX.search(rest := FORMULA.sub("…", text)):
+            rest = FORMULA.sub("…", text)
+            if not is_data and STRAY_TEX.search(rest):
                 near = " ".join(rest.split())[:120]
                 self.remarks.append(f"has TeX outside any $…$, which is shown as typed: {near}")
             text.replace_with(BeautifulSoup(html + escape(text[at:]), "html.parser"))
@@ -90,7 +91,8 @@ class Typesetter:
 
         def rewritten(placeholder: re.Match[str]) -> str:
             tex, display = self._sources[int(placeholder[1])]
-            if (changed := change(tex)) == tex:
+            changed = change(tex)
+            if changed == tex:
                 return placeholder[0]
             return self.add(re.sub(r"\\label\{.*?\}", "", changed), display)  # A label is set once.
 

@@ -52,8 +52,10 @@ class Printed:
 
 def browsers() -> list[dict[str, Any]]:
     """Playwright's options for each browser to try, in turn."""
-    if setting := os.environ.get(BROWSER_SETTING):
-        if found := shutil.which(setting):
+    setting = os.environ.get(BROWSER_SETTING)
+    if setting:
+        found = shutil.which(setting)
+        if found:
             return [{"executable_path": found}]
         raise CoursekitError(
             f"{BROWSER_SETTING} is {setting!r}, which is not a program. Mend or unset it."

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import re
 from base64 import b64encode
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from coursekit.course.refresh import tidy
 from coursekit.course.shipped import shipped_course
 from coursekit.exercises.saved.cells import answer_number
 from coursekit.exercises.saved.closed_set import QUESTIONS
-from coursekit.exercises.sets import KEY
+from coursekit.exercises.sets import KEY, is_homework
 from coursekit.folders import Files
 from coursekit.folders.privacy import HAND_OUT_RECORD
 from coursekit.folders.record import read_record
@@ -22,7 +21,6 @@ from coursekit.teaching.homework.student_copy import holds_work
 from coursekit.teaching.publish.lessons.kernel_extension import FILM, LABELS
 
 DOWNLOADS = ("notebooks/", "exercises/", "files/")
-HOMEWORK_MODEL = re.compile(rb"(?m)^\s*model\s*=.*~")  # a line that every TOML set has
 
 
 def saving_script(name: str, content: bytes) -> Files:
@@ -66,7 +64,8 @@ def exercise_download(course: Path, stem: str) -> tuple[Files, list[str]]:
             return {}, [f"{name} has been worked in, so it is not published."]
         remarks.append(f"{name} has been worked in, so the course's blank copy is published.")
     files = {name: source.read_bytes()}
-    if (closed := course / "exercises" / (stem + QUESTIONS)).is_file():
+    closed = course / "exercises" / (stem + QUESTIONS)
+    if closed.is_file():
         files[f"exercises/{stem}{QUESTIONS}"] = closed.read_bytes()
     elif (course / "exercises" / (stem + KEY)).is_file():
         remarks.append(
@@ -91,7 +90,7 @@ def is_copy_of_answers(path: Path) -> bool:
     if path.suffix == ".py":
         return b"@question(" in path.read_bytes()
     if path.suffix == ".toml":
-        return HOMEWORK_MODEL.search(path.read_bytes()) is not None
+        return is_homework(path)
     is_a_set = path.suffix == ".ipynb" and any(map(answer_number, read_notebook(path).cells))
     return is_a_set and holds_work(path)
 
@@ -105,7 +104,7 @@ def _may_hold_answers(path: Path) -> bool:
 def solutions(course: Path, stem: str) -> Files:
     """The solved set and its key: the course folder's own, or else those that were shipped."""
     for folder in (course / "solutions", shipped_course() / "solutions"):
-        pair = [path for end in (".ipynb", KEY) if (path := folder / (stem + end)).is_file()]
+        pair = list(filter(Path.is_file, [folder / f"{stem}.ipynb", folder / f"{stem}{KEY}"]))
         if pair:
             return {f"solutions/{path.name}": path.read_bytes() for path in pair}
     return {}

@@ -1,18 +1,21 @@
 // Slides and paper cannot scroll, so what is too wide for them is broken up.
 
-// Let an equation run on over several lines, each of which starts with a sign.
+// Let an equation run on over several lines. It breaks after a comma if it can, or else before a sign.
 function wrapEquation(formula) {
   if (formula.classList.contains("wrapped")) return;
   formula.classList.add("wrapped");
+  const group = (parent, className) => parent.appendChild(Object.assign(document.createElement("span"), { className }));
+  const isSign = (atom) => atom.matches("mjx-mo[space]") && atom.querySelector(".mjx-c2B, .mjx-c2212, .mjx-c3D");
   for (const row of formula.querySelectorAll("mjx-math, .line > mjx-mtd")) {
     const atoms = [...row.children].flatMap(ungrouped).filter((atom) => !atom.matches("mjx-tstrut"));
-    let term;
+    let clause, term, previous;
     for (const atom of atoms) {
-      const isSign = atom.matches("mjx-mo[space]") && atom.querySelector(".mjx-c2B, .mjx-c2212, .mjx-c3D");
-      if (!term || isSign || term.lastChild.querySelector(":scope > .mjx-c2C")) {
-        term = row.appendChild(Object.assign(document.createElement("span"), { className: "term" }));
-      }
+      const isSpace = atom.matches("mjx-mspace, mjx-mstyle:has(> mjx-mspace:only-child)");
+      const startsClause = !clause || (!isSpace && previous?.querySelector(":scope > .mjx-c2C"));
+      if (startsClause) clause = group(row, "clause");
+      if (startsClause || (isSign(atom) && !(previous && isSign(previous)))) term = group(clause, "term");
       term.append(atom);
+      if (!isSpace) previous = atom;
     }
   }
 }

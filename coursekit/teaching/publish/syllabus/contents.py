@@ -59,7 +59,8 @@ def _entitle(notebook: NotebookNode, title: str, description: str) -> None:
     prose = (cell for cell in notebook.cells if cell.cell_type == "markdown")
     first = next((cell for cell in prose if cell.source.startswith("# ")), None)
     if first is None:
-        notebook.cells.insert(0, first := v4.new_markdown_cell())
+        first = v4.new_markdown_cell()
+        notebook.cells.insert(0, first)
     blocks = first.source.partition("\n")[2].strip().split("\n\n")
     if description:
         blocks[0] = _as_text(description)
@@ -80,7 +81,8 @@ def _reworded(block: str, references: References) -> str:
     kept = []
     for row in rows[1:]:
         row += [""] * (len(header) - len(row))
-        if (lessons := _lessons_in(row[columns[0]], references)) is not None:
+        lessons = _lessons_in(row[columns[0]], references)
+        if lessons is not None:
             kept.append(list(map(references.markdown, row)))
             kept[-1][columns[0]] = lessons
     return "\n".join(map(_row, [header, *rows[:1], *kept])) if kept else ""
@@ -105,15 +107,19 @@ def _table(course: Course, written: str, out: Collection[str]) -> str:
     stems = [lesson.stem for lesson in course.lessons]
     groups, about, group = {}, {}, ""
     for row in map(_cells, written.splitlines()):
-        if len(row) == 5 and row[1].startswith("**"):
+        if len(row) != 5:
+            continue
+        link = re.search(r"\]\((.*?)\)", row[1])
+        if row[1].startswith("**"):
             group = row[1]
-        elif len(row) == 5 and (link := re.search(r"\]\((.*?)\)", row[1])):
+        elif link:
             groups[link[1]], about[link[1]] = group, row[2:4]
     rows, group = [["", "Lesson", "Its question", "Hours", "Practice"], ["---"] * 5], ""
     for lesson in course.lessons:
         address, is_out = quote(lesson.name), course.given_as(f"notebooks/{lesson.name}") in out
         if stems == sorted(stems, key=in_order) and groups.get(address, group) != group:
-            rows.append(["", group := groups[address], "", "", ""])
+            group = groups[address]
+            rows.append(["", group, "", "", ""])
         sets = ", ".join(
             f"[Exercises&nbsp;{course.set_number(name)}](../exercises/{quote(name)}.ipynb)"
             for name in course.sets_of(lesson.stem)

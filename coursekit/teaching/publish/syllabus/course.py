@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from coursekit.errors import CoursekitError, listing
-from coursekit.exercises.sets import KEY, shipped_sets
+from coursekit.exercises.sets import KEY, is_homework, shipped_sets
 from coursekit.teaching.publish.syllabus.course_toml import SYLLABUS, Syllabus
 
 CONTENTS = "00-contents"
@@ -163,8 +163,10 @@ def stem_of(name: str) -> str:
 
 def key_beside(notebook: Path) -> Path | None:
     """A set's TOML file, or else its key in Python."""
-    keys = (notebook.with_name(notebook.stem + ending) for ending in KEY_ENDINGS)
-    return next(filter(Path.is_file, keys), None)
+    homework, key = notebook.with_suffix(".toml"), notebook.with_name(notebook.stem + KEY)
+    if is_homework(homework):
+        return homework
+    return key if key.is_file() else None
 
 
 def matching(name: str, paths: Sequence[Path]) -> list[Path]:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from coursekit.course.files import read_notebook
 from coursekit.course.shipped import shipped_course
 from coursekit.errors import CoursekitError, listing
+from coursekit.exercises.sets import sets_in
 from coursekit.teaching.publish.syllabus.course import (
     CONTENTS,
     KEY_ENDINGS,
@@ -61,6 +62,8 @@ def _extra_sets(course: Course, here: Path, names: Sequence[str]) -> list[Path]:
         is_known = stem in lessons or stem in course.sets
         if is_key and not (here / Path(name).expanduser()).is_file():
             raise CoursekitError(f"There is no {name}.")
+        if is_key and not key_beside(notebook):
+            raise CoursekitError(f"{name} is not a set. `coursekit homework` writes one.")
         if is_key and is_known and course.sets.get(stem) != notebook:
             raise CoursekitError(f"The course has another {stem} already. Rename {name}.")
         is_among_lessons = notebook.parent == course.folder / "notebooks" and not is_key
@@ -158,7 +161,7 @@ def _find_set(folder: Path, name: str) -> Path:
             raise CoursekitError(f"There is no {path}, and no key or TOML file of that name.")
         return path
     there = [*_notebooks(folder / "exercises"), *_notebooks(folder / "homework")]
-    keys = [key for ending in KEY_ENDINGS for key in folder.glob(f"homework/[!._]*{ending}")]
+    keys = sets_in(folder / "homework")
     there = list(dict.fromkeys([*there, *(_notebook_for(key.parent, key.name) for key in keys)]))
     found = matching(name, there)
     if len(found) > 1:

@@ -137,7 +137,8 @@ class References:
 
     def _mention(self, found: re.Match[str]) -> str:
         written = found["many"] or found["one"]
-        if not (numbers := self.numbers(written)):
+        numbers = self.numbers(written)
+        if not numbers:
             return found[0]
         kept, omitted = numbers
         joint = "or" if re.search(r"\bor\b", written) else "and"
