@@ -9,9 +9,10 @@ from zipfile import ZipFile
 
 import jsonschema
 import pytest
+from nbformat import v4
 
 from coursekit.teaching.platforms.gradescope.results import main, results
-from tests.grading.classroom import coursekit, without_outputs
+from tests.grading.classroom import answer_cell, coursekit, without_outputs
 from tests.grading.seminar import AWKWARD, SECRETS
 
 TEXT, NUMBER = {"type": "string"}, {"type": "number"}
@@ -178,6 +179,15 @@ def test_an_answer_that_cannot_be_read_is_held_and_has_no_score(room):
     assert "not final" in found["output"] and receipt["status"] == held["status"] == "failed"
     assert "score" not in held and "about double" in held["output"]
     assert [test["score"] for test in others] == [1, 3]
+
+
+def test_an_answer_typed_outside_its_cell_is_held_and_shown(room):
+    notebook = room.solved("ann", {2: {"more": None}})
+    place = notebook.cells.index(answer_cell(notebook, 2))
+    notebook.cells.insert(place + 1, v4.new_markdown_cell("more = 4321"))
+    room.hand_in("quiz.ipynb", notebook)
+    (held,) = (test for test in checked(room)["tests"] if test.get("number") == "2")
+    assert "score" not in held and "more = 4321" in held["output"]
 
 
 def test_the_bundle_knows_a_question_that_changed_after_it_went_out(room):

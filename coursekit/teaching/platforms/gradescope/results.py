@@ -54,7 +54,8 @@ def results(
     visibility = "after_published" if closed else "visible"
     tests = [receipt]
     for question in grade.marked:
-        tests += [{"visibility": visibility} | test for test in _tests(question)]
+        evidence = grade.evidence.get(question.number, question.unrecorded)
+        tests += [{"visibility": visibility} | test for test in _tests(question, evidence)]
     extra: dict[str, object] = {
         "student": grade.student,
         "submitters": list(map(_described, users)),
@@ -103,7 +104,7 @@ def _receipt(grade: Grade, users: Sequence[User]) -> str:
     return "\n".join([read, *(f"{status}: {reason}" for status, reason in grade.flags.items())])
 
 
-def _tests(question: Marked) -> Iterator[dict[str, object]]:
+def _tests(question: Marked, evidence: str) -> Iterator[dict[str, object]]:
     """The marked parts together. The others get no score here, since 0 would be one."""
     parts = list(zip(question.problem.parts, question.verdicts, strict=True))
     about = {"name": question.title, "number": str(question.number)}
@@ -120,7 +121,7 @@ def _tests(question: Marked) -> Iterator[dict[str, object]]:
             f"{question.title}: {verdict.part}, held for a person to mark out of {verdict.out_of}"
         )
         answer = f"The answer given: {verdict.answer}" if verdict.saved is not None else ""
-        output = "\n\n".join(filter(None, [verdict.doubt, answer, question.unrecorded]))
+        output = "\n\n".join(filter(None, [verdict.doubt, answer, evidence]))
         yield {**about, "name": name, "status": "failed", "output": output}
     for part, verdict in parts:
         if isinstance(part, ByHand):
