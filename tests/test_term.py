@@ -68,6 +68,7 @@ WRITTEN = (
     'q2.check(why="Because, says {}.")',
 )
 SECOND = {"week1": NUMBER, "week2": WRITTEN, "week3": NUMBER}
+TITLES = {1: "Double", 2: "Explain"}
 CLOCK = count(1)
 
 
@@ -81,7 +82,7 @@ def write_course():
         )
         cells = [v4.new_markdown_cell(f"# Homework for {week}"), v4.new_code_cell(opening)]
         for number, code in enumerate(["q1.check(twice=2 * q1.x)", solution], start=1):
-            cells.append(v4.new_markdown_cell(f"## {number}. Part {number}\n\nWork it ouy."))
+            cells.append(v4.new_markdown_cell(f"## {number}. {TITLES[number]}\n\nWork it ouy."))
             cells += map(v4.new_code_cell, [f"q{number} = sheet.ask({number})", code])
         nbformat.write(v4.new_notebook(cells=cells), course / f"w/{week}.ipynb")
     return course
@@ -349,11 +350,19 @@ def examine():
     numbers = set()
     for person, (code, paper) in zip(CLASS, papers.items(), strict=True):
         assert person.id in paper and f"{person.last}, {person.first}" in paper
-        first, second, third = map(int, re.findall(r"x is (\d+)", paper))
-        assert "Say why" not in paper and "Halved" not in paper
+        first, second, third, _ = map(int, re.findall(r"x is (\d+)", paper))
+        assert "Say why" in paper and "wombat" not in paper and "Halved" not in paper
         assert all(f" {answer} " in schemes[code] for answer in (2 * first, second + 1, 2 * third))
         numbers.add((first, second, third))
     assert len(numbers) == len(CLASS)
+
+    rows = table(Path("exam/examiner/marks.csv"))
+    given = {person.id: place % 11 for place, person in enumerate(CLASS)}
+    lines = [(row | {"mark": given[row["student"]]}).values() for row in rows]
+    write_csv(Path("exam/examiner/marks.csv"), [list(rows[0]), *lines])
+    coursekit("total", "week1", "exam")
+    totalled = {row["student"]: float(row["exam"]) for row in table(Path("totals.csv"))}
+    assert totalled == {student: 10 * mark for student, mark in given.items()}
 
 
 def test_a_term(tmp_path, monkeypatch):

@@ -159,6 +159,16 @@ def test_points_are_ticked_and_identical_answers_are_marked_together(seminar, de
     assert [seminar.feedback().count(f"✓ [{each}") for each in ("2] Men", "1] Is")] == [1, 2]
 
 
+def test_the_same_words_for_other_numbers_are_joined_only_on_request(seminar, desk):
+    seminar.download({name: seminar.wrote(name, "No idea.") for name in ("ann", "bob")})
+    page = desk()
+    expect(page.locator("article")).to_have_count(2)
+    page.get_by_role("button", name="Mark them together").last.click()
+    keys(page, "0")
+    page.reload()
+    assert marks(page) == ["0", "0"]
+
+
 def test_files_and_students_are_settled_on_the_page(seminar, desk):
     module, canvas = Module(seminar), Canvas(CLASS, points=6)
     canvas.hand_in(ANN, b"%PDF", "scan.pdf")

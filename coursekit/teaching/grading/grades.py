@@ -130,18 +130,27 @@ class Grade:
         numbers: Collection[int],
         only: Callable[[Verdict], object] = lambda _: True,
     ) -> None:
-        """Leave these questions' parts to a person. A part keeps the first reason that it gets."""
-        for question, verdict in self.parts() if numbers else ():
-            place = question.number, verdict.part
-            if question.number in numbers and only(verdict) and not self.held_as(place):
-                self.revise(question, replace(verdict, waiting=True, doubt=reason))
-                self.held.setdefault(status, set()).add(place)
-                if reason not in self.flags.get(status, ""):
-                    self.flags[status] = f"{self.flags.get(status, '')} {reason}".strip()
-                self.flags.pop(Status.NO_ANSWERS, None)
+        """Leave these questions' parts to a person, or `only` some of them."""
+        for question, verdict in self.parts():
+            if question.number in numbers and only(verdict):
+                self.hold_part(status, reason, question, verdict)
+
+    def hold_part(self, status: Status, reason: str, question: Marked, verdict: Verdict) -> None:
+        """A part keeps the first reason that it is given."""
+        place = question.number, verdict.part
+        if self.held_as(place):
+            return
+        self.revise(question, replace(verdict, waiting=True, doubt=reason))
+        self.held.setdefault(status, set()).add(place)
+        reasons = self.flags.get(status, "")
+        self.flags[status] = reasons if reason in reasons else f"{reasons} {reason}".strip()
+        self.flags.pop(Status.NO_ANSWERS, None)
 
     def held_as(self, place: Place) -> Status | None:
         return next((status for status, places in self.held.items() if place in places), None)
+
+    def questions_held(self, status: Status) -> set[int]:
+        return {number for number, _ in self.held.get(status, ())}
 
     def drop_settled_flags(self) -> None:
         waiting = {(q.number, verdict.part) for q, verdict in self.parts() if verdict.waiting}
@@ -186,7 +195,7 @@ def score_answers(file: str, questions: QuestionSet, saved: Saved) -> Grade:
     for question, verdict in grade.parts():
         if verdict.doubt:
             status = Status.OTHER_NUMBERS if question.stale else Status.AWAITS_MARKING
-            grade.hold(status, verdict.doubt, [question.number], only=verdict.__eq__)
+            grade.hold_part(status, verdict.doubt, question, verdict)
     if saved.other_ids:
         reason = "The ID was changed part of the way through, and each ID has its own numbers."
         grade.flags[Status.MIXED_IDS] = reason

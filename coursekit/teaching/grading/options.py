@@ -22,7 +22,7 @@ def settings_for(
         given["due"] = "" if given["due"] == "none" else read_deadline(given["due"], "--due")
     if given.get("late_penalty") == "none":
         given["late_penalty"] = ""
-    if out is None and (argument / RECORD).is_file():
+    if _is_marks_folder(argument, out):
         settings, out = replace(_remembered(argument, given), **given), argument
         _require_files(settings, out)
         remarks = [f"Grading {settings.download} again."]
@@ -38,6 +38,14 @@ def settings_for(
             "--column, --replace-marks, --encoding, --due and --late-penalty need a --roster."
         )
     return settings, out, remarks
+
+
+def _is_marks_folder(argument: Path, out: Path | None) -> bool:
+    """A folder of hand-ins may hold its own results, so with --out it is taken for a download."""
+    if out is None:
+        return (argument / RECORD).is_file()
+    before = read_settings(out) if out.resolve() == argument.resolve() else None
+    return before is not None and before.download.resolve() != out.resolve()
 
 
 def _remembered(folder: Path, given: Mapping[str, Any]) -> Settings:

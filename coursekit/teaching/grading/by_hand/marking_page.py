@@ -125,6 +125,8 @@ class View:
         }
         if verdict.doubt:
             answer["held"] = verdict.doubt
+        if verdict.doubt and isinstance(verdict.saved, str):
+            answer["text"] = verdict.saved[:1000]  # Whole, and with the letter that they chose.
         if place in grade.elsewhere:
             answer["elsewhere"] = True
             answer["said"] = "Another of their files answers this, and is the one that counts."

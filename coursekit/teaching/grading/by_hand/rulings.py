@@ -34,6 +34,7 @@ class Case(NamedTuple):
     doubt: str
     about: str
     file: str = ""
+    needs_mark: bool = False  # Whether a file can count only with a mark from a person.
 
 
 class Rulings:
@@ -119,10 +120,10 @@ def carry_out(grades: Sequence[Grade], due: Sequence[QuestionSet]) -> None:
     flag_duplicates(grades)
 
 
-def file_case(grade: Grade, student: str, doubt: str) -> Case:
+def file_case(grade: Grade, student: str, doubt: str, is_marked: bool) -> Case:
     typed = f"Typed ID: {grade.student}. " if grade.student else ""
     about = f"{typed}Status: {grade.status}."
-    return Case(grade.ruling_code, student, grade.rulings, doubt, about, grade.file)
+    return Case(grade.ruling_code, student, grade.rulings, doubt, about, grade.file, not is_marked)
 
 
 def cases_without_roster(grades: Sequence[Grade]) -> list[Case]:
@@ -133,7 +134,7 @@ def cases_without_roster(grades: Sequence[Grade]) -> list[Case]:
             reasons = [TWO_RULINGS]
         elif grade.ruling.ruling and grade.questions:
             reasons = []
-        cases.append(file_case(grade, grade.student, " ".join(reasons)))
+        cases.append(file_case(grade, grade.student, " ".join(reasons), bool(grade.marked)))
     return cases
 
 

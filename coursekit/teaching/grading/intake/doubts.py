@@ -42,19 +42,18 @@ def hold_what_is_left(grade: Grade, hand_in: HandIn) -> None:
         reason = f"The notebook has no {named(unasked)}. Its copy may be older than the key."
         grade.hold(Status.NOT_ASKED, reason, unasked)
 
-    unrun = {number for number, _ in _held_as(grade, Status.NEEDS_RERUN, Status.STOPPED)}
+    unrun = grade.questions_held(Status.NEEDS_RERUN) | grade.questions_held(Status.STOPPED)
     for place, question in enumerate(grade.marked):
         grade.marked[place] = _with_notes(question, hand_in, question.number in unrun)
     if grade.answered:
         grade.flags.pop(Status.NO_ANSWERS, None)
     _hold_stray_answers(grade, hand_in)
 
-    for number, _ in _held_as(grade, *set(grade.held) - {Status.NOT_ASKED}):
-        question = grade.marked[number - 1]
-        asked = hand_in.as_asked(number) if question.stale else ""
-        code = hand_in.answer_code(number)
-        texts = [asked, "" if code in question.unrecorded else code]
-        grade.evidence.setdefault(number, "\n\n".join(filter(None, texts))[:LONGEST_EVIDENCE])
+    for question in grade.marked:
+        in_doubt = [verdict for verdict in question.verdicts if verdict.doubt]
+        # An answer whose words could not be read speaks for itself.
+        if any(each.status != "unreadable" or not each.answer for each in in_doubt):
+            grade.evidence.setdefault(question.number, _evidence(question, hand_in))
 
 
 def tries_at(question: Marked, hand_in: HandIn) -> dict[str, bool]:
@@ -69,6 +68,13 @@ def tries_at(question: Marked, hand_in: HandIn) -> dict[str, bool]:
     return tries
 
 
+def _evidence(question: Marked, hand_in: HandIn) -> str:
+    asked = hand_in.as_asked(question.number) if question.stale else ""
+    code = hand_in.answer_code(question.number)
+    texts = [asked, "" if code in question.unrecorded else code]
+    return "\n\n".join(filter(None, texts))[:LONGEST_EVIDENCE]
+
+
 def _with_unsaved_try(grade: Grade, hand_in: HandIn) -> list[int]:
     """The questions that lose marks, while another try at them has no saved answer."""
     unsaved = {cell.question for cell in hand_in.saved.answer_cells if not cell.checked}
@@ -79,10 +85,6 @@ def _with_unsaved_try(grade: Grade, hand_in: HandIn) -> list[int]:
         if is_short and was_saved and not all(tries_at(question, hand_in).values()):
             numbers.append(question.number)
     return numbers
-
-
-def _held_as(grade: Grade, *statuses: Status) -> set[tuple[int, str]]:
-    return {place for status in statuses for place in grade.held.get(status, ())}
 
 
 def _with_notes(question: Marked, hand_in: HandIn, is_unrun: bool) -> Marked:

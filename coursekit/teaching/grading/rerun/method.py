@@ -51,7 +51,7 @@ class WithReruns:
 
 
 def _from_run(as_saved: Grade, hand_in: HandIn, code: list[str], run: Run) -> Grade:
-    unsaved = {number for number, _ in as_saved.held.get(Status.NEEDS_RERUN, ())}
+    unsaved = as_saved.questions_held(Status.NEEDS_RERUN)
     fresh = _fresh_answers(hand_in, code, run.cells)
     wanted = {question.number for question in as_saved.marked}
     if fresh.student == hand_in.saved.student:
@@ -96,11 +96,9 @@ def _fresh_answers(hand_in: HandIn, code: list[str], cells: list[CellRun]) -> Sa
 
 def _hold_lower_marks(grade: Grade, as_saved: Grade) -> None:
     reason = "The saved answer is right, but the code gives another when run from top to bottom."
-    for question in as_saved.marked:
-        right = {verdict.part for verdict in question.verdicts if verdict.is_right}
-        for verdict in grade.marked[question.number - 1].verdicts:
-            if verdict.part in right and loses_marks(verdict):
-                grade.hold(Status.LOWER_ON_RERUN, reason, [question.number], only=verdict.__eq__)
+    for (question, verdict), (_, saved) in zip(grade.parts(), as_saved.parts(), strict=True):
+        if saved.is_right and loses_marks(verdict):
+            grade.hold_part(Status.LOWER_ON_RERUN, reason, question, verdict)
 
 
 def _hold_failures(

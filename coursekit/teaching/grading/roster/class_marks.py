@@ -125,10 +125,11 @@ class ClassMarks:
         cases, doubtful = [], set(self.doubtful)
         for claim, grade in self.claims.items():
             doubt = claim.doubt if claim in doubtful else ""
-            cases.append(file_case(grade, str(claim.student or ""), doubt))
+            is_marked = grade.questions is self.due and bool(grade.marked)
+            cases.append(file_case(grade, str(claim.student or ""), doubt, is_marked))
         for each in self.outcomes:
             code = person_code(self.due.name, each.student.id)
-            about = "; ".join(dict.fromkeys([each.state, *each.notes]))
+            about = "; ".join(each.notes) or each.state
             cases.append(Case(code, str(each.student), each.rulings, each.doubt, about))
         return cases
 

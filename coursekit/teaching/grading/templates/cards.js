@@ -70,17 +70,25 @@ class Answer extends Subject {
     return !this.open && (mark === "" ? this.automatic : Number(mark)) < this.part.outOf;
   }
 
-  // The same for answers that deserve the same mark: all that a marker would weigh is in it.
-  get likeness() {
-    const { text, plot, said, held, automatic, question, guide } = this;
-    if (this.inConflict || question.stale || this.handIn.flags.length) return this.code;
-    const isBlank = !text && !plot && !question.also;
-    const others = automatic === null && !isBlank ? this.otherAnswers : [];
-    const key = isBlank ? null : guide;
-    return JSON.stringify([text.trim().replace(/\s+/g, " "), plot, said, held, automatic, question.also, others, key, this.decision]);
+  // The same for answers that read alike. Only those that need a person are put together, since a
+  // change to an automatic mark is usually for one student.
+  get content() {
+    const { text, plot, held, question, handIn } = this;
+    const isOwnCase = this.inConflict || this.elsewhere || question.stale || handIn.flags.length;
+    if (this.automatic !== null || isOwnCase) return this;
+    return JSON.stringify([text.trim().replace(/\s+/g, " "), plot, held, question.also, this.decision]);
   }
 
-  // Of a part that a person marks, only the wrong ones: they may explain what it says.
+  // The same for those that share a card. Unless the marker says otherwise, that takes the same
+  // right answer too: the words that are right for one student's numbers are wrong for another's.
+  get likeness() {
+    const { content, grouping } = this;
+    if (content === this || grouping === "apart") return this;
+    const isBlank = !this.text && !this.plot && !this.question.also;
+    return isBlank || grouping === "together" ? content : JSON.stringify([content, this.guide, this.otherAnswers]);
+  }
+
+  // Those of the question's other answers that are not right. They may explain this one.
   get otherAnswers() {
     return this.part.all.flatMap(({ name, byHand, outOf }, place) => {
       const { text, automatic } = this.question.answers[place];
@@ -96,13 +104,14 @@ class Case extends Subject {
     Object.assign(this, rest, { decisions: rulings, summary: about });
     this.conflict = rulings.length > 1 && TWICE;
     this.words = `${this.student} ${this.file} ${about}`;
-    this.likeness = this.code;
+    this.content = this.likeness = this;
     this.about = { set: "", question: "", part: "", out_of: "", student: this.student, file: this.file, code: this.code };
   }
 
   get open() {
-    const { ruling, days_late } = this.decision;
-    return Boolean(this.doubt) && !(edits.find(this.code) && (ruling || days_late));
+    const { ruling, mark, days_late } = this.decision;
+    const lacksMark = this.needs_mark && ruling === "count" && mark === "";
+    return Boolean(this.doubt) && (lacksMark || !edits.find(this.code) || !(ruling || days_late));
   }
 }
 
@@ -174,13 +183,13 @@ class Card {
 }
 
 class AnswerCard extends Card {
-  constructor(answers) {
+  constructor(answers, sameWords) {
     super("answer-card", answers);
     const { node, first: answer } = this;
     const { handIn, question, part } = answer;
     Object.assign($(".student", node), { textContent: answer.name, href: handIn.page });
     say($(".file", node), answers.length > 1 ? "" : handIn.file);
-    this.showOthersAlike();
+    this.showOthersAlike(sameWords);
     say($(".flags", node), handIn.flags.join("; "));
     say($(".answer", node), answer.text);
     if (answer.plot) $(".plot", node).src = answer.plot;
@@ -188,7 +197,7 @@ class AnswerCard extends Card {
     say($(".said", node), answer.said.replace("Not answered yet", "No answer was recorded"));
     say($(".also .work", node), question.also);
     $(".also", node).hidden = !question.also;
-    const others = answers.length > 1 && answer.automatic !== null ? [] : answer.otherAnswers;
+    const others = answer.otherAnswers;
     say($(".others", node), others.length && `Their other answers, where not right: ${others.join("; ")}`);
     this.points = question.stale ? [] : (answer.guide.scheme ?? []).slice(0, LETTERS.length);
     $(".scheme", node).append(...this.points.map((point, place) => this.pointRow(point, place)));
@@ -197,14 +206,21 @@ class AnswerCard extends Card {
     this.fill();
   }
 
-  showOthersAlike() {
-    const names = this.subjects.slice(1).map((answer) => answer.name);
-    const listed = names.length > 6 ? [...names.slice(0, 5), "…"] : names;
-    $(".together", this.node).hidden = !names.length;
-    $(".together span", this.node).textContent = `and ${names.length} more with the same answer, marked together: ${listed.join("; ")}`;
-    $(".together button", this.node).onclick = (event) => {
+  showOthersAlike(sameWords) {
+    const together = this.subjects.slice(1);
+    const apart = sameWords.filter((answer) => !this.subjects.includes(answer));
+    this.offerGrouping(".together", together, "more with the same answer, marked together", "apart", this.subjects);
+    this.offerGrouping(".same-words", apart, "more with the same words, though perhaps other numbers", "together", sameWords);
+  }
+
+  offerGrouping(selector, others, words, grouping, answers) {
+    const line = $(selector, this.node);
+    const names = others.slice(0, 5).map((answer) => answer.name);
+    line.hidden = !others.length;
+    $("span", line).textContent = `${others.length} ${words}: ${names.join("; ")}${others.length > 5 ? "; …" : ""}`;
+    $("button", line).onclick = (event) => {
       event.stopPropagation();
-      for (const answer of this.subjects) answer.isApart = true;
+      for (const answer of answers) answer.grouping = grouping;
       turnTo(this.first.part, this.first.code);
     };
   }
@@ -256,12 +272,14 @@ class CaseCard extends Card {
     $(".student", this.node).textContent = file || student;
     $(".about", this.node).textContent = summary;
     if (file) $(".out-of", this.node).textContent = data.outOf || "?";
+    if (file && !this.first.needs_mark) $(".given", this.node).placeholder = "auto";
     this.boxes = [...this.node.querySelectorAll("[data-field]")];
     this.fill();
   }
 
   fill() {
-    const decision = { ...this.first.decision };
+    const [day, time = "23:59"] = this.first.decision.extended_to.split("T");
+    const decision = { ...this.first.decision, day, time };
     decision.student ||= this.first.student;
     for (const box of this.boxes) {
       if (box.type === "checkbox") box.checked = decision.ruling === box.value;
@@ -292,8 +310,8 @@ class CaseCard extends Card {
   onStudent(typed) {
     const days_late = typed.days_late.trim();
     if (!/^\d{0,4}$/.test(days_late)) this.refuse("Not kept: days late is a whole number.");
-    else if (!/^([2-9]\d{3}-.*)?$/.test(typed.extended_to)) this.refuse("Not kept: the year needs four figures.");
-    else return { ...this.first.decision, ...typed, days_late };
+    else if (!/^([2-9]\d{3}-.*)?$/.test(typed.day)) this.refuse("Not kept: the year needs four figures.");
+    else return { ...this.first.decision, ...typed, days_late, extended_to: typed.day && `${typed.day}T${typed.time || "23:59"}` };
   }
 }
 

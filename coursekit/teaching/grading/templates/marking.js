@@ -44,7 +44,7 @@ function showSection(chosen, at) {
   section = chosen;
   $("#part").selectedIndex = sections.indexOf(section);
   for (const key of ["files", "students"]) $(`#on-${key}`).hidden = section.key !== key;
-  $("#on-answers").hidden = section.Card !== AnswerCard;
+  for (const each of document.querySelectorAll(".for-answers")) each.hidden = section.Card !== AnswerCard;
   $("#worked").open = !section.byHand;
   const sought = $("#find").value.trim().toLowerCase();
   const wanted = {
@@ -53,18 +53,13 @@ function showSection(chosen, at) {
     short: (subject) => subject.isShort,
     decided: (subject) => subject.isDecided,
   }[$("#show").value];
-  const alike = new Map();
-  for (const subject of section.subjects) {
-    if (!wanted(subject) || !subject.words.toLowerCase().includes(sought)) continue;
-    // Only what needs a person is put together: an override is usually for one student.
-    const likeness = subject.automatic === null && !subject.isApart ? subject.likeness : subject;
-    if (!alike.has(likeness)) alike.set(likeness, []);
-    alike.get(likeness).push(subject);
-  }
-  cards = [...alike.values()].map((subjects) => new section.Card(subjects));
+  const shown = section.subjects.filter((subject) => wanted(subject) && subject.words.toLowerCase().includes(sought));
+  const sameWords = Map.groupBy(shown, (subject) => subject.content);
+  const alike = Map.groupBy(shown, (subject) => subject.likeness);
+  cards = [...alike.values()].map((subjects) => new section.Card(subjects, sameWords.get(subjects[0].content)));
   current = undefined;
   $("#answers").replaceChildren(...(cards.length ? cards.map((card) => card.node) : [element("p", "Nothing fits.")]));
-  const first = cards.find((card) => card.first.code === at) ?? cards.find((card) => card.first.open) ?? cards[0];
+  const first = cards.find((card) => card.subjects.some((subject) => subject.code === at)) ?? cards.find((card) => card.first.open) ?? cards[0];
   if (first) select(first);
   showProgress();
 }
