@@ -196,8 +196,13 @@ def test_a_kind_that_the_model_cannot_support_says_why(formula, kind, reason):
             lambda d: ck.ordinal("trust ~ year", d, tables.GRADES, link="probit"),
             "cumulative logits",
         ),
+        (lambda d: ck.ordinal("trust ~ year", d, tables.GRADES, nonparallel=True), "proportional"),
+        (lambda d: ck.ordinal("trust ~ year", d, tables.GRADES, family="adjacent"), "cumulative"),
         (pd.DataFrame, "from a fit"),
-        (lambda d: ck.logistic("y ~ year", d.assign(y=pd.Categorical(["1", "01"] * 120))), "apart"),
+        (
+            lambda d: ck.logistic("y ~ year", d.assign(y=pd.Categorical(["1", "1.0"] * 120))),
+            "apart",
+        ),
     ],
 )
 def test_a_model_that_the_questions_would_misdescribe_is_refused(fit, need):

@@ -10,6 +10,7 @@ from typing import Literal
 
 from coursekit.errors import CoursekitError
 
+Model = Literal["binary", "multinomial", "ordinal"]
 FORMAT = 1  # Of the JSON, which students keep. Go on reading every earlier one.
 
 
@@ -58,7 +59,7 @@ class Group:
 class Study:
     """A model and its data, summarised. `kinds.study(fit)` makes one."""
 
-    model: Literal["binary", "multinomial", "ordinal"]
+    model: Model
     formula: str
     outcome: str
     predictors: list[str]

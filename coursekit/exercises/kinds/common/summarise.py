@@ -16,11 +16,9 @@ from coursekit.exercises.kinds.common.design import (
     levels_of,
     terms_of,
 )
-from coursekit.exercises.kinds.common.study import Group, Study
+from coursekit.exercises.kinds.common.study import Group, Model, Study
 from coursekit.exercises.saved.answers import label_text
-from coursekit.models.fit import Fit, estimates_of, sample_of
-from coursekit.models.multinomial import BaselineFit
-from coursekit.models.ordinal import OrdinalFit
+from coursekit.models.fit import Fit, estimates_of, family_of, sample_of, solution_of
 
 SMALLEST_GROUP = 5  # The counts of a smaller one say little, and could point to a person.
 MOST_ROWS = 20_000  # Handing out and grading the question in code take a fit for each version.
@@ -52,7 +50,11 @@ def study(
                 f"The model has no variable {name!r}. {suggestion(name, variables)}"
             )
 
-    labels = [fit.baseline, *fit.others] if isinstance(fit, BaselineFit) else fit.categories
+    family = family_of(fit)
+    labels = fit.categories
+    if not family.ordered:
+        labels.sort(key=lambda label: label in family.logit_names)  # The baseline has no logit.
+    several: Model = "ordinal" if family.ordered else "multinomial"
     categories = list(map(as_text, labels))
     if len(set(map(label_text, categories))) < len(categories):
         raise CoursekitError(
@@ -68,11 +70,7 @@ def study(
     is_plain = (sample.w == 1).all() and not design.formula.counts and len(sample.w) <= MOST_ROWS
     data = sample.data[variables]
     return Study(
-        model="binary"
-        if len(labels) == 2
-        else "ordinal"
-        if fit.kind == "ordinal"
-        else "multinomial",
+        model="binary" if len(labels) == 2 else several,
         formula=fit.formula,
         outcome=fit.outcome,
         predictors=design.predictors,
@@ -102,15 +100,16 @@ def study(
 
 
 def _refuse_other_models(fit: Fit) -> None:
-    if not isinstance(fit, BaselineFit | OrdinalFit):
+    if not isinstance(fit, Fit):
         raise CoursekitError(f"A study is made from a fit, not from a {type(fit).__name__}.")
+    family = family_of(fit)
     if not fit.terms or not sample_of(fit).design.formula.intercept:
         need = "an intercept and at least one predictor"
     elif fit.method != "ml" or fit.cluster:
         need = "a fit by maximum likelihood, with no penalty and no clusters"
-    elif not isinstance(fit, OrdinalFit):
+    elif not family.ordered:
         return
-    elif (fit.family, fit.link, fit.nonparallel) != ("cumulative", "logit", []):
+    elif not (family.has_brant_test and solution_of(fit).shared[1:].all()):
         need = "an ordinal model to have cumulative logits and proportional odds"
     elif len(fit.categories) == 2:
         need = "a logistic model, and not an ordinal one, for two categories"
