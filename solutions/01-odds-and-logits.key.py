@@ -7,26 +7,39 @@ import pandas as pd
 from scipy.special import expit, logit
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Number, Problem, listed, question, summed
+from coursekit.exercises import Choice, Function, Mistake, Number, Problem, listed, question, summed
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes import WRONG_SIGN
 from coursekit.exercises.mistakes.logits import (
     ALL_ROWS,
+    DUMMY_LEFT_OUT,
     DUMMY_TIMES_LEVEL,
+    EVERY_DUMMY,
     INTERCEPT_LEFT_OUT,
     LOG_BASE_TEN,
     LOG_FOR_LOGIT,
     LOG_NOT_TAKEN,
+    LOGIT_FOR_SLOPE,
+    LOGIT_FROM_ONE,
     NOT_EXPONENTIATED,
     ODDS_FOR_PROBABILITY,
+    ODDS_SUBTRACTED,
     ODDS_UPSIDE_DOWN,
-    ONE_UNIT,
     OTHER_EVENT,
     PROBABILITY_FOR_ODDS,
     PROBABILITY_MULTIPLIED,
-    RATIO_SCALED,
+    READ_DOWN,
     RISK_RATIO,
+    SIGMOID_OF_ODDS,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 applicants = ck.data.admissions()
+
+STARTING_ODDS_LEFT_OUT = Mistake(
+    "The starting odds left out",
+    "You took the odds ratio for Ben's odds. Multiply it by Ana's odds first.",
+)
 
 
 @cache
@@ -46,23 +59,21 @@ def three_scales(draw):
                 "probability",
                 "The probability that an applicant picked at random was admitted.",
                 admitted / n,
-                mistakes={ODDS_FOR_PROBABILITY: odds},
+                between=(0, 1),
+                mistakes={ODDS_FOR_PROBABILITY: odds, OTHER_EVENT: rejected / n},
             ),
             Number(
                 "odds",
                 "The odds of admission.",
                 lambda probability: probability / (1 - probability),
+                between=(0, np.inf),
                 mistakes={PROBABILITY_FOR_ODDS: admitted / n, ODDS_UPSIDE_DOWN: 1 / odds},
             ),
-            Number(
+            calc.log_odds(
                 "logit",
                 "The logit of admission.",
-                lambda odds: np.log(odds),
-                mistakes={
-                    LOG_BASE_TEN: lambda odds: np.log10(odds),
-                    LOG_FOR_LOGIT: lambda probability: np.log(probability),
-                    LOG_NOT_TAKEN: lambda odds: odds,
-                },
+                "odds",
+                mistakes={LOG_FOR_LOGIT: lambda probability: np.log(probability)},
             ),
         ],
         hints=[
@@ -79,6 +90,7 @@ def three_scales(draw):
 
 
 @question("The way back")
+@sharpened("rejection")
 def logit_to_probability(draw):
     z = draw.number(0.2, 2.2) * draw.choice([-1, 1])
     odds, chance = np.exp(z), expit(z)
@@ -90,15 +102,31 @@ def logit_to_probability(draw):
                 "odds",
                 "Their odds of admission.",
                 odds,
-                mistakes={ODDS_UPSIDE_DOWN: 1 / odds, PROBABILITY_FOR_ODDS: chance},
+                between=(0, np.inf),
+                mistakes={
+                    ODDS_UPSIDE_DOWN: 1 / odds,
+                    PROBABILITY_FOR_ODDS: chance,
+                    NOT_EXPONENTIATED: z,
+                },
             ),
             Number(
                 "probability",
                 "Their probability of admission.",
                 lambda odds: odds / (1 + odds),
-                mistakes={ODDS_FOR_PROBABILITY: odds, OTHER_EVENT: 1 - chance},
+                between=(0, 1),
+                mistakes={
+                    ODDS_FOR_PROBABILITY: odds,
+                    OTHER_EVENT: 1 - chance,
+                    SIGMOID_OF_ODDS: expit(odds),
+                },
             ),
-            Number("rejection", "Their logit of rejection.", -z, places=2),
+            Number(
+                "rejection",
+                "Their logit of rejection.",
+                -z,
+                places=2,
+                mistakes={LOGIT_FROM_ONE: 1 - z, WRONG_SIGN: z},
+            ),
         ],
         hints=[
             "Undo the steps in reverse order: exp takes you from the logit to the odds.",
@@ -155,6 +183,7 @@ def write_both_ways(draw):
 
 
 @question("An odds ratio from a table")
+@sharpened("slope")
 def odds_ratio_from_table(draw):
     a, b, c, d = (draw.integer(*ends) for ends in [(35, 60), (30, 55), (20, 35), (60, 90)])
     table = pd.DataFrame([[a, b], [c, d]], ["research", "none"], ["admitted", "rejected"])
@@ -168,9 +197,11 @@ def odds_ratio_from_table(draw):
                 "The odds of admission with research experience, and with none.",
                 [a / b, c / d],
                 labels=table.index.tolist(),
+                between=(0, np.inf),
                 mistakes={
                     PROBABILITY_FOR_ODDS: [a / (a + b), c / (c + d)],
                     ODDS_UPSIDE_DOWN: [b / a, d / c],
+                    READ_DOWN: [a / c, b / d],
                 },
             ),
             Number(
@@ -178,14 +209,19 @@ def odds_ratio_from_table(draw):
                 "The odds ratio, research against none.",
                 lambda odds: odds[0] / odds[1],
                 places=2,
-                mistakes={RISK_RATIO: (a / (a + b)) / (c / (c + d)), ODDS_UPSIDE_DOWN: 1 / ratio},
+                between=(0, np.inf),
+                mistakes={
+                    RISK_RATIO: (a / (a + b)) / (c / (c + d)),
+                    ODDS_UPSIDE_DOWN: 1 / ratio,
+                    ODDS_SUBTRACTED: a / b - c / d,
+                },
             ),
-            Number(
+            calc.log_odds(
                 "slope",
                 "β in logit π = α + βx, where x is 1 for research and 0 for none.",
-                lambda odds_ratio: np.log(odds_ratio),
+                "odds_ratio",
                 places=2,
-                mistakes={LOG_BASE_TEN: lambda odds_ratio: np.log10(odds_ratio)},
+                mistakes={LOGIT_FOR_SLOPE: np.log(a / b)},
             ),
         ],
         hints=[
@@ -202,6 +238,7 @@ def odds_ratio_from_table(draw):
 
 
 @question("Predict from a printout")
+@sharpened("logit")
 def predict_from_printout(draw):
     exact = fitted("admit ~ gpa + rank").coef
     coef, gpa, rank = exact.round(3), draw.number(2.8, 4), draw.integer(2, 4)
@@ -223,17 +260,11 @@ def predict_from_printout(draw):
                 mistakes={
                     INTERCEPT_LEFT_OUT: z - coef["Intercept"],
                     DUMMY_TIMES_LEVEL: coef[used] @ [1, gpa, rank],
+                    DUMMY_LEFT_OUT: z - coef[used[2]],
+                    EVERY_DUMMY: coef @ [1, gpa, 1, 1, 1],
                 },
             ),
-            Number(
-                "probability",
-                "Their probability of admission.",
-                lambda logit: expit(logit),
-                mistakes={
-                    ODDS_FOR_PROBABILITY: lambda logit: np.exp(logit),
-                    OTHER_EVENT: lambda logit: expit(-logit),
-                },
-            ),
+            calc.sigmoid("probability", "Their probability of admission.", "logit"),
             Choice(
                 "rank_1",
                 "Why is there no row for rank 1?",
@@ -262,6 +293,7 @@ def predict_from_printout(draw):
 
 
 @question("The effect of a higher GRE score")
+@sharpened("probability")
 def higher_score(draw):
     slope = round(fitted("admit ~ gre").coef["gre"], 5)
     points, before = 20 * draw.integer(4, 12), draw.number(0.2, 0.45)
@@ -274,24 +306,17 @@ def higher_score(draw):
             f"scored {points} points more than she did."
         ],
         parts=[
-            Number(
-                "odds_ratio",
-                "Ben's odds, as a multiple of Ana's.",
-                ratio,
-                mistakes={
-                    ONE_UNIT: np.exp(slope),
-                    RATIO_SCALED: points * np.exp(slope),
-                    NOT_EXPONENTIATED: points * slope,
-                },
-            ),
+            calc.odds_ratio("odds_ratio", "Ben's odds, as a multiple of Ana's.", slope, points),
             Number(
                 "probability",
                 "Ben's probability of admission.",
                 lambda odds_ratio: odds * odds_ratio / (1 + odds * odds_ratio),
                 marks=2,
+                between=(0, 1),
                 mistakes={
                     PROBABILITY_MULTIPLIED: lambda odds_ratio: before * odds_ratio,
                     ODDS_FOR_PROBABILITY: lambda odds_ratio: odds * odds_ratio,
+                    STARTING_ODDS_LEFT_OUT: lambda odds_ratio: odds_ratio / (1 + odds_ratio),
                 },
             ),
         ],
@@ -375,21 +400,19 @@ def fit_one_yourself(draw):
             f"`applicants.iloc[{first}:{first + 250}]`. That starting position is `q8.first`."
         ],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 "The odds ratio for one more point of GPA, at the same GRE.",
-                np.exp(fit.coef["gpa"]),
+                fit.coef["gpa"],
                 places=2,
                 marks=2,
-                mistakes={
-                    NOT_EXPONENTIATED: fit.coef["gpa"],
-                    other_rows: np.exp(whole.coef["gpa"]),
-                },
+                mistakes={other_rows: np.exp(whole.coef["gpa"])},
             ),
             Number(
                 "probability",
                 "The fitted probability of admission for the first of your applicants.",
                 chance,
+                between=(0, 1),
                 mistakes={
                     OTHER_EVENT.saying(
                         "That is the probability of rejection. Admission is the column headed 1."

@@ -6,47 +6,43 @@ import numpy as np
 from scipy.special import expit, softmax
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Label, Number, Problem, listed, question, summed
+from coursekit.exercises import Choice, Function, Mistake, Number, Problem, listed, question, summed
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.logits import (
     ALL_ROWS,
     BASELINE_CANNOT_WIN,
     BASELINE_LEFT_OUT,
     INTERCEPT_LEFT_OUT,
-    LOG_BASE_TEN,
-    LOG_FOR_LOGIT,
-    LOG_NOT_TAKEN,
+    LOGIT_SET_TO_ONE,
     NOT_EXPONENTIATED,
     ODDS_UPSIDE_DOWN,
     ONE_AGAINST_REST,
+    OTHER_CATEGORY,
+    PROBABILITY_FOR_ODDS,
     SEPARATE_SIGMOIDS,
+    SOFTMAX_SLIPS,
     TRUE_COUNTS,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 glass = ck.data.glass()
 TYPES = [1, 2, 7]
 PREDICTORS = ["Ba", "Mg", "Al"]
 FORMULA = "Type ~ Ba + Mg + Al"
-NO_BASELINE_SHARE = BASELINE_LEFT_OUT.saying(
-    "You shared everything between types 2 and 7. Type 1 has odds exp(0) = 1 against itself, and "
-    "that 1 belongs in the denominator."
-)
 
-ONLY_TWO = BASELINE_LEFT_OUT.saying(
-    "That is the softmax of the K − 1 logits alone. Put the baseline's logit, 0, in front of them."
+
+TRUE_PROBABILITY = Mistake(
+    "The true probability given for the short cut's",
+    "That is the true π₁. Subtract your classmate's two numbers from 1.",
+)
+THE_REST_COUNTED = Mistake(
+    "The rest counted", "Those are the fragments that the model is sure of. Count the others."
 )
 
 
 @cache
 def fitted(formula):
     return ck.multinomial(formula, glass)
-
-
-def without_baseline(logits):
-    return np.r_[0, softmax(logits)]
-
-
-def separate_sigmoids(logits):
-    return np.r_[1 - expit(logits).sum(), expit(logits)]
 
 
 @question("From two logits to three probabilities")
@@ -64,12 +60,18 @@ def logits_to_probabilities(draw):
                 "The odds of type 2 and of type 7, each against type 1.",
                 odds,
                 labels=[2, 7],
-                mistakes={NOT_EXPONENTIATED: logits, ODDS_UPSIDE_DOWN: 1 / odds},
+                between=(0, np.inf),
+                mistakes={
+                    NOT_EXPONENTIATED: logits,
+                    ODDS_UPSIDE_DOWN: 1 / odds,
+                    PROBABILITY_FOR_ODDS: expit(logits),
+                },
             ),
             Number(
                 "total",
                 "The denominator that the three probabilities share.",
                 lambda odds: 1 + odds.sum(),
+                between=(0, np.inf),
                 mistakes={BASELINE_LEFT_OUT: lambda odds: odds.sum()},
             ),
             Number(
@@ -77,11 +79,8 @@ def logits_to_probabilities(draw):
                 "π₁, π₂ and π₇, in that order.",
                 lambda odds, total: np.r_[1, odds] / total,
                 labels=TYPES,
-                mistakes={
-                    NO_BASELINE_SHARE: without_baseline(logits),
-                    ONLY_TWO: softmax(logits),
-                    SEPARATE_SIGMOIDS: separate_sigmoids(logits),
-                },
+                between=(0, 1),
+                mistakes={mistake: slip(logits) for mistake, slip in SOFTMAX_SLIPS.items()},
             ),
         ],
         hints=[
@@ -108,19 +107,8 @@ def probabilities_to_logits(draw):
         given={"probabilities": shares},
         shown=[f"Your fragment's π₁, π₂ and π₇ are {listed(shares, 2)}."],
         parts=[
-            Number(
-                "logits",
-                "The baseline logits η₂ and η₇.",
-                np.log(odds),
-                labels=[2, 7],
-                marks=2,
-                mistakes={
-                    ONE_AGAINST_REST: np.log(shares / (1 - shares))[1:],
-                    LOG_BASE_TEN: np.log10(odds),
-                    ODDS_UPSIDE_DOWN: -np.log(odds),
-                    LOG_FOR_LOGIT: np.log(shares[1:]),
-                    LOG_NOT_TAKEN: odds,
-                },
+            calc.baseline_logits(
+                "logits", "The baseline logits η₂ and η₇.", shares, labels=[2, 7], marks=2
             ),
             Choice(
                 "meaning",
@@ -174,9 +162,12 @@ def write_down_the_model(draw):
                     f"In type {k}'s equation: the intercept, then the slopes of Ba, Mg and Al.",
                     fit.coef.loc[k],
                     labels=fit.coef.columns.tolist(),
-                    mistakes={ALL_ROWS: fitted(FORMULA).coef.loc[k]},
+                    mistakes={
+                        ALL_ROWS: fitted(FORMULA).coef.loc[k],
+                        OTHER_CATEGORY: fit.coef.loc[other],
+                    },
                 )
-                for k in TYPES[1:]
+                for k, other in [(2, 7), (7, 2)]
             ),
             Choice(
                 "left_side",
@@ -204,6 +195,7 @@ def write_down_the_model(draw):
 
 
 @question("Predict a fragment's type")
+@sharpened("probabilities")
 def predict_a_fragment(draw):
     fit, row = fitted(FORMULA), draw.choice(glass.index)
     coef, x = fit.coef.round(3), glass.loc[row, PREDICTORS].to_numpy(dtype=float)
@@ -223,18 +215,11 @@ def predict_a_fragment(draw):
                 also=fit.coef.to_numpy() @ np.r_[1, x],
                 mistakes={INTERCEPT_LEFT_OUT: logits - coef["Intercept"]},
             ),
-            Number(
-                "probabilities",
-                "π₁, π₂ and π₇.",
-                lambda logits: ck.softmax_from_logits(logits),
-                labels=TYPES,
-                marks=2,
-                mistakes={NO_BASELINE_SHARE: without_baseline, ONLY_TWO: softmax(logits)},
-            ),
-            Label(
+            calc.softmax("probabilities", "π₁, π₂ and π₇.", "logits", labels=TYPES, marks=2),
+            calc.likeliest(
                 "predicted",
                 "The type that the model predicts.",
-                lambda probabilities: TYPES[probabilities.argmax()],
+                "probabilities",
                 among=TYPES,
                 mistakes={BASELINE_CANNOT_WIN: TYPES[1 + logits.argmax()]} if best == 1 else {},
             ),
@@ -265,11 +250,7 @@ def write_softmax(draw):
                 marks=3,
                 trials=[(draw.numbers(count, -3, 3, places=1),) for count in (2, 1, 4)],
                 extremes=[([1000.0, 999.0],), ([-1000.0, -1000.0],), ([-1000.0, 1000.0],)],
-                mistakes={
-                    BASELINE_LEFT_OUT: lambda logits: np.exp([0, *logits]) / np.exp(logits).sum(),
-                    ONLY_TWO: softmax,
-                    SEPARATE_SIGMOIDS: separate_sigmoids,
-                },
+                mistakes=SOFTMAX_SLIPS,
             )
         ],
         hints=[
@@ -289,6 +270,7 @@ def write_softmax(draw):
 
 
 @question("A classmate's short cut")
+@sharpened("pi_2")
 def short_cut(draw):
     logits = draw.numbers(2, 0.3, 2, places=1)
     wrong, right = expit(logits), ck.softmax_from_logits(logits)
@@ -300,12 +282,22 @@ def short_cut(draw):
             f"π₇ = σ({logits[1]}) = {listed(wrong[1])}."
         ],
         parts=[
-            Number("left_over", "What those two numbers leave for π₁.", 1 - wrong.sum()),
+            Number(
+                "left_over",
+                "What those two numbers leave for π₁.",
+                1 - wrong.sum(),
+                mistakes={TRUE_PROBABILITY: right[0]},
+            ),
             Number(
                 "pi_2",
                 "The true π₂.",
                 right[1],
-                mistakes={SEPARATE_SIGMOIDS: wrong[0], BASELINE_LEFT_OUT: softmax(logits)[0]},
+                between=(0, 1),
+                mistakes={
+                    SEPARATE_SIGMOIDS: wrong[0],
+                    BASELINE_LEFT_OUT: softmax(logits)[0],
+                    OTHER_CATEGORY: right[2],
+                },
             ),
             Choice(
                 "meaning",
@@ -342,7 +334,7 @@ def where_types_tie(draw):
     fit, mg = fitted(FORMULA), draw.number(2.5, 3.9)
     coef = fit.coef.round(3)
     intercept, _, b_mg, b_al = coef.loc[2]
-    rest = intercept + b_mg * mg
+    rest, other = intercept + b_mg * mg, coef.loc[7]
     return Problem(
         given={"mg": mg, "coef": coef},
         shown=[coef, f"Your fragment has Ba = 0 and Mg = {mg:g}."],
@@ -352,7 +344,11 @@ def where_types_tie(draw):
                 "The value of Al at which types 1 and 2 are equally likely.",
                 -rest / b_al,
                 marks=2,
-                mistakes={INTERCEPT_LEFT_OUT: -b_mg * mg / b_al},
+                mistakes={
+                    INTERCEPT_LEFT_OUT: -b_mg * mg / b_al,
+                    LOGIT_SET_TO_ONE: (1 - rest) / b_al,
+                    OTHER_CATEGORY: -(other @ [1, 0, mg, 0]) / other["Al"],
+                },
             ),
             Choice(
                 "beyond",
@@ -399,6 +395,7 @@ def classify_all(draw):
                 counts,
                 places=0,
                 labels=TYPES,
+                between=(0, np.inf),
                 mistakes={TRUE_COUNTS: glass["Type"].value_counts(sort=False)},
             ),
             Number(
@@ -407,6 +404,8 @@ def classify_all(draw):
                 doubtful,
                 places=0,
                 marks=2,
+                between=(0, np.inf),
+                mistakes={THE_REST_COUNTED: len(glass) - doubtful},
             ),
         ],
         hints=[

@@ -8,24 +8,31 @@ from scipy.special import expit
 
 import coursekit as ck
 from coursekit.exercises import Choice, Function, Number, Problem, listed, question, summed
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.likelihood import (
+    AT_THE_SAMPLE,
     COUNTS_LEFT_OUT,
     DIAGONAL_INVERTED,
     FACTOR_TWO_LOST,
     INFORMATION_NOT_INVERTED,
     LARGEST_PROBABILITY,
+    LIKELIHOOD_FOR_LOG,
+    MAXIMUM_GIVEN,
     MEAN_FOR_SUM,
     PROBABILITIES_ADDED,
+    START_LEFT_OUT,
     STEP_DOWNHILL,
     STEP_WITHOUT_INFORMATION,
     VARIANCE_FOR_SE,
 )
 from coursekit.exercises.mistakes.logits import (
     LOG_BASE_TEN,
-    LOG_FOR_LOGIT,
-    LOG_NOT_TAKEN,
+    LOGIT_AS_PROBABILITY,
     ONE_AGAINST_REST,
+    OTHER_CATEGORY,
+    OTHER_FIT,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 glass = ck.data.glass()
 TYPES = [1, 2, 7]
@@ -72,16 +79,20 @@ def four_fragments(draw):
                 factors,
                 places=2,
                 within=0.005,
+                between=(0, 1),
+                labels=table.index.tolist(),
                 mistakes={LARGEST_PROBABILITY: shares.max(axis=1)},
             ),
             Number(
                 "loglik",
                 "The log-likelihood ℓ.",
                 lambda factors: np.log(factors).sum(),
+                between=(-np.inf, 0),
                 mistakes={
                     PROBABILITIES_ADDED: lambda factors: np.log(factors.sum()),
                     MEAN_FOR_SUM: lambda factors: np.log(factors).mean(),
                     LOG_BASE_TEN: lambda factors: np.log10(factors).sum(),
+                    LIKELIHOOD_FOR_LOG: lambda factors: factors.prod(),
                 },
             ),
             Number(
@@ -89,6 +100,7 @@ def four_fragments(draw):
                 "The deviance D.",
                 lambda loglik: -2 * loglik,
                 places=2,
+                between=(0, np.inf),
                 mistakes={
                     FACTOR_TWO_LOST.saying("That is −ℓ. The deviance is −2ℓ."): (
                         lambda loglik: -loglik
@@ -129,6 +141,8 @@ def write_log_likelihood(draw):
                     LARGEST_PROBABILITY: lambda p, y: np.log(p.max(axis=1)).sum(),
                     PROBABILITIES_ADDED: lambda p, y: np.log(of_observed(p, y).sum()),
                     MEAN_FOR_SUM: lambda p, y: log_likelihood(p, y) / len(y),
+                    LOG_BASE_TEN: lambda p, y: log_likelihood(p, y) / np.log(10),
+                    LIKELIHOOD_FOR_LOG: lambda p, y: of_observed(p, y).prod(),
                 },
             )
         ],
@@ -155,17 +169,12 @@ def intercepts_only(draw):
         given={"counts": counts},
         shown=[f"Your sample has {listed(counts, 0)} fragments of types 1, 2 and 7."],
         parts=[
-            Number(
+            calc.baseline_logits(
                 "intercepts",
                 "The estimates of α₂ and α₇.",
-                logits,
+                counts,
                 labels=[2, 7],
                 within=0.012,  # Room for proportions rounded to three places.
-                mistakes={
-                    ONE_AGAINST_REST: np.log(counts / (n - counts))[1:],
-                    LOG_FOR_LOGIT: np.log(shares[1:]),
-                    LOG_NOT_TAKEN: np.exp(logits),
-                },
             ),
             Number(
                 "loglik",
@@ -173,7 +182,12 @@ def intercepts_only(draw):
                 lambda intercepts: counts @ np.log(ck.softmax_from_logits(intercepts)),
                 places=1,
                 marks=2,
-                mistakes={COUNTS_LEFT_OUT: np.log(shares).sum(), MEAN_FOR_SUM: loglik / n},
+                between=(-np.inf, 0),
+                mistakes={
+                    COUNTS_LEFT_OUT: np.log(shares).sum(),
+                    MEAN_FOR_SUM: loglik / n,
+                    LOG_BASE_TEN: loglik / np.log(10),
+                },
             ),
         ],
         hints=[
@@ -192,6 +206,7 @@ def intercepts_only(draw):
 
 
 @question("One Newton step by hand")
+@sharpened("information", "alpha")
 def newton_by_hand(draw):
     n, start = draw.integer(40, 90), draw.number(-0.6, 0.6, places=1)
     events, pi = draw.integer(8, n - 8), expit(start)
@@ -204,8 +219,22 @@ def newton_by_hand(draw):
             f"Of n = {n} fragments, y = {events} are of type 2. Start at α = {listed(start, 1)}."
         ],
         parts=[
-            Number("score", "U at the start.", score, places=2, within=0.05),
-            Number("information", "I at the start.", information, places=2),
+            Number(
+                "score",
+                "U at the start.",
+                score,
+                places=2,
+                within=0.05,
+                mistakes={LOGIT_AS_PROBABILITY: events - n * start},
+            ),
+            Number(
+                "information",
+                "I at the start.",
+                information,
+                places=2,
+                between=(0, np.inf),
+                mistakes={AT_THE_SAMPLE: events * (n - events) / n},
+            ),
             Number(
                 "alpha",
                 "α after one step.",
@@ -214,6 +243,8 @@ def newton_by_hand(draw):
                 mistakes={
                     STEP_DOWNHILL: lambda score, information: start - score / information,
                     STEP_WITHOUT_INFORMATION: lambda score: start + score,
+                    START_LEFT_OUT: lambda score, information: score / information,
+                    MAXIMUM_GIVEN: best,
                 },
             ),
         ],
@@ -258,6 +289,7 @@ def write_newton_step(draw):
                     STEP_WITHOUT_INFORMATION: (
                         lambda theta, X, y: theta + score_and_information(theta, X, y)[0]
                     ),
+                    START_LEFT_OUT: lambda theta, X, y: newton_step(theta, X, y) - theta,
                 },
             )
         ],
@@ -292,6 +324,8 @@ def standard_errors(draw):
                 "The standard errors of α̂ and β̂.",
                 np.sqrt(variances),
                 marks=2,
+                between=(0, np.inf),
+                labels=["α", "β"],
                 mistakes={
                     VARIANCE_FOR_SE: variances,
                     INFORMATION_NOT_INVERTED: np.sqrt(diagonal),
@@ -327,6 +361,7 @@ def standard_errors(draw):
 
 
 @question("Try to beat the optimiser")
+@sharpened("shortfall")
 def beat_the_optimiser(draw):
     fit = fitted("Type ~ Al")
     guess = (fit.coef + draw.numbers(4, -0.4, 0.4, places=1).reshape(2, 2)).round(1)
@@ -343,9 +378,11 @@ def beat_the_optimiser(draw):
                 loglik,
                 places=2,
                 marks=2,
+                between=(-np.inf, 0),
                 mistakes={
                     LARGEST_PROBABILITY: np.log(shares.max(axis=1)).sum(),
                     MEAN_FOR_SUM: loglik / len(glass),
+                    LOG_BASE_TEN: loglik / np.log(10),
                 },
             ),
             Number(
@@ -353,6 +390,7 @@ def beat_the_optimiser(draw):
                 "How far that is below the fitted model's log-likelihood.",
                 lambda loglik: fit.loglik - loglik,
                 places=2,
+                between=(0, np.inf),
             ),
             Choice(
                 "better",
@@ -391,15 +429,22 @@ def joint_or_separate(draw):
     draw.require(not together.separated and not apart.separated)
     joint, separate = together.coef.loc[k, term], apart.coef[term]
     draw.require(abs(joint - separate) > 0.02)
+    (third,) = {2, 7} - {k}
     return Problem(
         given={"formula": formula, "k": k, "term": term},
         shown=[f"Your model is `{formula}`. Look at the slope of {term} for type {k} against 1."],
         parts=[
-            Number("joint", "That slope in the multinomial fit to all the fragments.", joint),
+            Number(
+                "joint",
+                "That slope in the multinomial fit to all the fragments.",
+                joint,
+                mistakes={OTHER_FIT: separate, OTHER_CATEGORY: together.coef.loc[third, term]},
+            ),
             Number(
                 "separate",
                 f"That slope in a binary fit to the fragments of types 1 and {k} alone.",
                 separate,
+                mistakes={OTHER_FIT: joint},
             ),
             Choice(
                 "reason",

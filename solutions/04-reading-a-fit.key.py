@@ -8,27 +8,28 @@ from scipy.special import ndtr
 
 import coursekit as ck
 from coursekit.exercises import Choice, Function, Number, Problem, listed, question, summed
-from coursekit.exercises.mistakes.likelihood import (
-    NULL_PROVED,
-    ONE_TAIL,
-    VARIANCE_FOR_SE,
-    WRONG_TAIL,
-)
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes.likelihood import NULL_PROVED, VARIANCE_FOR_SE
 from coursekit.exercises.mistakes.logits import (
+    BASELINE_LEFT_OUT,
     BASELINE_MATTERS,
     BASELINE_UNCHANGED,
+    COVARIANCE_ADDED,
     COVARIANCE_LEFT_OUT,
+    COVARIANCE_ONCE,
     INTERVAL_AFTER_EXP,
+    LOGITS_ADDED,
+    NINETY_PER_CENT,
     NOT_EXPONENTIATED,
     ONE_AGAINST_REST,
     ONE_STANDARD_ERROR,
-    ONE_UNIT,
+    OTHER_CATEGORY,
     PAIR_REVERSED,
     PROBABILITY_MULTIPLIED,
-    RATIO_SCALED,
     SEPARATE_SIGMOIDS,
     SLOPE_AS_TREND,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 glass = ck.data.glass()
 FORMULA = "Type ~ Ba + Mg + Al"
@@ -60,6 +61,7 @@ def a_slope(draw):
 
 
 @question("What a slope multiplies")
+@sharpened("odds_ratio")
 def what_a_slope_multiplies(draw):
     coef, k = fitted(FORMULA).coef.round(3), draw.choice([2, 7])
     term, change = draw.choice(["Mg", "Al"]), draw.number(0.1, 0.4)
@@ -69,17 +71,8 @@ def what_a_slope_multiplies(draw):
         given={"k": k, "slope": slope, "change": change},
         shown=[coef, f"Take type {k}, and a rise of {change:g} in {term}."],
         parts=[
-            Number(
-                "odds_ratio",
-                "The odds ratio for that rise.",
-                ratio,
-                places=2,
-                marks=2,
-                mistakes={
-                    ONE_UNIT: np.exp(slope),
-                    RATIO_SCALED: change * np.exp(slope),
-                    NOT_EXPONENTIATED: change * slope,
-                },
+            calc.odds_ratio(
+                "odds_ratio", "The odds ratio for that rise.", slope, change, places=2, marks=2
             ),
             Choice(
                 "meaning",
@@ -124,16 +117,24 @@ def interval_for_odds_ratio(draw):
                 "slope_interval",
                 "The 95% Wald interval for the slope: lower end, upper end.",
                 ends,
-                mistakes={ONE_STANDARD_ERROR: slope + BOTH_WAYS * se},
+                labels=["lower", "upper"],
+                mistakes={
+                    ONE_STANDARD_ERROR: slope + BOTH_WAYS * se,
+                    NINETY_PER_CENT: slope + BOTH_WAYS * 1.645 * se,
+                },
             ),
             Number(
                 "ratio_interval",
                 "The 95% interval for the odds ratio.",
                 lambda slope_interval: np.exp(slope_interval),
                 places=2,
+                between=(0, np.inf),
+                labels=["lower", "upper"],
                 mistakes={
-                    INTERVAL_AFTER_EXP: np.exp(slope) + BOTH_WAYS * 1.96 * se,
                     NOT_EXPONENTIATED: ends,
+                    INTERVAL_AFTER_EXP: np.exp(slope) + BOTH_WAYS * 1.96 * se,
+                    ONE_STANDARD_ERROR: np.exp(slope + BOTH_WAYS * se),
+                    NINETY_PER_CENT: np.exp(slope + BOTH_WAYS * 1.645 * se),
                 },
             ),
             Choice(
@@ -163,6 +164,7 @@ def interval_for_odds_ratio(draw):
 
 
 @question("Wald's test")
+@sharpened("z", "p_value")
 def wald_test(draw):
     slope, se = draw.number(0.4, 1.6) * draw.choice([-1, 1]), draw.number(0.5, 1.5)
     z = slope / se
@@ -172,18 +174,8 @@ def wald_test(draw):
         given={"slope": slope, "se": se},
         shown=[f"The slope is {listed(slope, 2)}, with a standard error of {listed(se, 2)}."],
         parts=[
-            Number("z", "Wald's statistic.", z, places=2),
-            Number(
-                "p_value",
-                "Its two-sided p-value.",
-                lambda z: 2 * ndtr(-abs(z)),
-                mistakes={
-                    ONE_TAIL: lambda z: ndtr(-abs(z)),
-                    WRONG_TAIL.saying(
-                        "That is the area between −z and z. p is the area outside them."
-                    ): lambda z: 1 - 2 * ndtr(-abs(z)),
-                },
-            ),
+            calc.wald_z("z", "Wald's statistic.", slope, se, places=2),
+            calc.normal_p_value("p_value", "Its two-sided p-value.", "z"),
             Choice(
                 "conclusion",
                 "What may you conclude?",
@@ -226,14 +218,18 @@ def change_the_baseline(draw):
                 f"The three coefficients for type 1 against type {new}.",
                 -coef.loc[new],
                 labels=labels,
-                mistakes={PAIR_REVERSED: coef.loc[new]},
+                mistakes={PAIR_REVERSED: coef.loc[new], OTHER_CATEGORY: -coef.loc[other]},
             ),
             Number(
                 "other_type",
                 f"The three coefficients for type {other} against type {new}.",
                 lambda type_1: coef.loc[other].to_numpy() + type_1,
                 labels=labels,
-                mistakes={PAIR_REVERSED: -difference, BASELINE_UNCHANGED: coef.loc[other]},
+                mistakes={
+                    PAIR_REVERSED: -difference,
+                    BASELINE_UNCHANGED: coef.loc[other],
+                    LOGITS_ADDED: coef.sum(),
+                },
             ),
             Choice(
                 "changes",
@@ -266,6 +262,7 @@ def change_the_baseline(draw):
 
 
 @question("The standard error of a pair")
+@sharpened("se")
 def se_of_a_pair(draw):
     fit, term = a_model(draw)
     keys = [(2, term), (7, term)]
@@ -285,14 +282,24 @@ def se_of_a_pair(draw):
                 "slope",
                 f"The slope of {term} in log(π₇ / π₂).",
                 slopes[1] - slopes[0],
-                mistakes={PAIR_REVERSED: slopes[0] - slopes[1]},
+                mistakes={
+                    PAIR_REVERSED: slopes[0] - slopes[1],
+                    LOGITS_ADDED: slopes.sum(),
+                    BASELINE_UNCHANGED: slopes[1],
+                },
             ),
             Number(
                 "se",
                 "Its standard error.",
                 np.sqrt(variance),
                 marks=2,
-                mistakes={COVARIANCE_LEFT_OUT: np.sqrt(v2 + v7), VARIANCE_FOR_SE: variance},
+                between=(0, np.inf),
+                mistakes={
+                    COVARIANCE_LEFT_OUT: np.sqrt(v2 + v7),
+                    VARIANCE_FOR_SE: variance,
+                    COVARIANCE_ADDED: np.sqrt(v2 + v7 + 2 * c),
+                    COVARIANCE_ONCE: np.sqrt(v2 + v7 - c),
+                },
             ),
         ],
         hints=[
@@ -341,6 +348,7 @@ def write_rebase(draw):
 
 
 @question("A positive slope, and a falling probability")
+@sharpened("pi_2")
 def falling_probability(draw):
     coef, mg = fitted(FORMULA).coef.round(3), draw.number(0.5, 2.5, places=1)
     low = draw.number(1.6, 2, places=1)
@@ -358,7 +366,13 @@ def falling_probability(draw):
                 "π₂ for the first fragment, and for the second.",
                 shares[:, 1],
                 marks=2,
-                mistakes={SEPARATE_SIGMOIDS: 1 / (1 + np.exp(-logits[:, 0]))},
+                between=(0, 1),
+                labels=["first", "second"],
+                mistakes={
+                    SEPARATE_SIGMOIDS: 1 / (1 + np.exp(-logits[:, 0])),
+                    BASELINE_LEFT_OUT: shares[:, 1] / (1 - shares[:, 0]),
+                    OTHER_CATEGORY: shares[:, 2],
+                },
             ),
             Choice(
                 "reason",
@@ -403,27 +417,15 @@ def hidden_comparison(draw):
             f"1 in {term}."
         ],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 f"The odds ratio for type {top} against type {bottom}.",
-                np.exp(slope),
+                slope,
                 places=2,
-                mistakes={
-                    PAIR_REVERSED: np.exp(-slope),
-                    BASELINE_UNCHANGED: np.exp(fit.coef.loc[top, term]),
-                    NOT_EXPONENTIATED: slope,
-                },
+                mistakes={BASELINE_UNCHANGED: np.exp(fit.coef.loc[top, term])},
             ),
-            Number(
-                "interval",
-                "Its 95% Wald interval.",
-                lambda odds_ratio: odds_ratio * np.exp(BOTH_WAYS * 1.96 * se),
-                places=2,
-                marks=2,
-                mistakes={
-                    NOT_EXPONENTIATED: ends,
-                    INTERVAL_AFTER_EXP: lambda odds_ratio: odds_ratio + BOTH_WAYS * 1.96 * se,
-                },
+            calc.odds_ratio_interval(
+                "interval", "Its 95% Wald interval.", "odds_ratio", se, places=2, marks=2
             ),
         ],
         hints=[

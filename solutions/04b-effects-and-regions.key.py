@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
 
 import coursekit as ck
 from coursekit.exercises import (
@@ -18,13 +17,16 @@ from coursekit.exercises import (
     question,
     summed,
 )
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.logits import (
     BASELINE_CANNOT_WIN,
-    BASELINE_LEFT_OUT,
     BASELINE_UNCHANGED,
+    DIVISION_REVERSED,
     INTERCEPT_LEFT_OUT,
+    ONE_UNIT,
     SLOPE_AS_TREND,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 glass = ck.data.glass()
 TYPES = [1, 2, 7]
@@ -57,6 +59,15 @@ DERIVATIVE_FOR_CHANGE = Mistake(
     "That is the derivative, which suits a very small step. A dummy jumps from 0 to 1, so find the "
     "probabilities at both values and subtract.",
 )
+TWO_SLOPES_AVERAGED = Mistake(
+    "The two slopes averaged",
+    "There are three slopes, with the baseline's 0. Multiply each by its category's probability, "
+    "and add.",
+)
+NOT_IN_POINTS = Mistake(
+    "A change in probability for percentage points",
+    "That is the change in the probability. One percentage point is 0.01 of it.",
+)
 
 
 def effects_of(probabilities, slopes):
@@ -85,6 +96,7 @@ def party_coefficients():
 
 
 @question("The slope of a probability")
+@sharpened("average")
 def slope_of_a_probability(draw):
     pi = some_probabilities(draw, 3)
     slopes = np.array([draw.number(0.4, 1.5, places=1), draw.number(2, 4, places=1)])
@@ -102,7 +114,7 @@ def slope_of_a_probability(draw):
                 "average",
                 "The average slope, weighted by the probabilities.",
                 average,
-                mistakes={SLOPES_NOT_WEIGHTED: every.mean()},
+                mistakes={SLOPES_NOT_WEIGHTED: every.mean(), TWO_SLOPES_AVERAGED: slopes.mean()},
             ),
             Number(
                 "effects",
@@ -206,6 +218,12 @@ def average_effect(draw):
                 "0.1, in percentage points.",
                 lambda effect: 10 * effect,
                 places=2,
+                mistakes={
+                    ONE_UNIT.saying(
+                        "That is for a rise of 1. Take a tenth of it."
+                    ): lambda effect: 100 * effect,
+                    NOT_IN_POINTS: lambda effect: effect / 10,
+                },
             ),
             Choice(
                 "baseline",
@@ -236,6 +254,7 @@ def average_effect(draw):
 
 
 @question("The effect of a factor")
+@sharpened("without")
 def effect_of_a_factor(draw):
     coef, views, income = party_coefficients(), draw.integer(2, 6), draw.integer(8, 23)
     logits = np.array([coef.to_numpy() @ [1, views, income, degree] for degree in (0, 1)])
@@ -244,12 +263,11 @@ def effect_of_a_factor(draw):
         given={"coef": coef, "views": views, "income": income},
         shown=[coef, f"Your voter has views = {views} and income = {income}."],
         parts=[
-            Number(
+            calc.softmax(
                 "without",
                 "The probabilities of Democrat, Independent and Republican, with no degree.",
-                before,
+                logits[0],
                 labels=PARTIES,
-                mistakes={BASELINE_LEFT_OUT: softmax(logits[0])},
             ),
             Number(
                 "change",
@@ -263,6 +281,7 @@ def effect_of_a_factor(draw):
                 labels=PARTIES,
                 marks=2,
                 within=0.0012,
+                between=(-1, 1),
                 mistakes={DERIVATIVE_FOR_CHANGE: effects_of(before, coef["degree[yes]"])},
             ),
         ],
@@ -281,6 +300,7 @@ def effect_of_a_factor(draw):
 
 
 @question("Decision regions on a line")
+@sharpened("tie_1_2", "tie_2_7")
 def regions_on_a_line(draw):
     slopes = np.array([draw.number(1.5, 3, places=1), draw.number(4, 7, places=1)])
     intercepts = np.array([draw.number(-3.5, -2, places=1), draw.number(-12, -7, places=1)])
@@ -295,7 +315,13 @@ def regions_on_a_line(draw):
         given={"intercepts": intercepts, "slopes": slopes, "al": al},
         shown=[table],
         parts=[
-            Number("tie_1_2", "The Al at which types 1 and 2 are equally likely.", first, places=2),
+            Number(
+                "tie_1_2",
+                "The Al at which types 1 and 2 are equally likely.",
+                first,
+                places=2,
+                mistakes={DIVISION_REVERSED: 1 / first},
+            ),
             Number(
                 "tie_2_7",
                 "The Al at which types 2 and 7 are equally likely.",
@@ -362,6 +388,7 @@ def regions_in_a_plane(draw):
                 "Types 2 and 7 tie on a line, Al = a + b Mg. Give a and b.",
                 -difference[:2] / c,
                 marks=2,
+                labels=["a", "b"],
                 mistakes={
                     BASELINE_UNCHANGED.saying(
                         "That is the line η₇ = 0, where type 7 ties with type 1. Solve η₂ = η₇."

@@ -6,26 +6,22 @@ import pandas as pd
 from scipy.special import chdtrc, chdtri
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Label, Number, Problem, listed, question
+from coursekit.exercises import Choice, Function, Problem, listed, question
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.likelihood import (
     AIC_FOR_DEVIANCE,
-    ALL_CATEGORIES_COUNTED,
-    DEVIANCES_DOUBLED,
-    DUMMY_FOR_EVERY_LEVEL,
-    FACTOR_AS_ONE,
+    ARGUMENTS_SWAPPED,
     FACTOR_TWO_LOST,
-    FULL_MODEL_DF,
-    INTERCEPTS_NOT_COUNTED,
     MODELS_REVERSED,
     NULL_PROVED,
-    ONE_LOGIT_COUNTED,
     P_DOUBLED,
     P_OF_THE_NULL,
     PREDICTORS_FOR_PARAMETERS,
-    TAIL_SLIPS,
+    SWAPPED_TAIL,
+    WALD_FOR_LRT,
     WRONG_TAIL,
-    upper_tail,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 glass = ck.data.glass()
 OXIDES = ["Al", "Ba", "Ca", "Fe", "K", "Mg", "Na", "Si"]
@@ -40,32 +36,15 @@ def with_terms(terms):
     return fitted("Type ~ " + " + ".join(sorted(terms)))
 
 
-def degrees_of_freedom(dropped, full):
-    """The part that asks for df, when so many numeric predictors are dropped from a glass model."""
-    return Number(
-        "df",
-        "Its degrees of freedom.",
-        2 * dropped,
-        places=0,
-        mistakes={
-            PREDICTORS_FOR_PARAMETERS.saying(
-                "That is one for each predictor dropped. Each has a slope in both logits."
-            ): dropped,
-            ALL_CATEGORIES_COUNTED: 3 * dropped,
-            FULL_MODEL_DF: full.n_params,
-        },
-    )
-
-
-def p_value():
-    """The part that asks for p, after parts called statistic and df."""
-    return Number(
-        "p_value",
-        "Its p-value, from the χ² distribution.",
-        upper_tail,
-        digits=2,
-        mistakes=TAIL_SLIPS,
-    )
+def df_and_p_value(dropped, full):
+    """The parts that follow G², when so many predictors are dropped from a glass model."""
+    p_value = "Its p-value, from the χ² distribution."
+    return [
+        calc.dropped_parameters("df", "Its degrees of freedom.", [1] * dropped, 2, full.n_params),
+        calc.chi_squared_p_value(
+            "p_value", p_value, "statistic", "df", digits=2, mistakes=SWAPPED_TAIL
+        ),
+    ]
 
 
 def tail_area(statistic, df):
@@ -83,37 +62,21 @@ def count_parameters(draw):
             "districts."
         ],
         parts=[
-            Number(
+            calc.parameters(
                 "parameters",
                 "The number of parameters in the model.",
-                logits * columns,
-                places=0,
+                [*[1] * numeric, levels - 1],
+                categories,
+                ordinal=False,
                 marks=2,
-                mistakes={
-                    ALL_CATEGORIES_COUNTED: categories * columns,
-                    INTERCEPTS_NOT_COUNTED: logits * (columns - 1),
-                    FACTOR_AS_ONE: logits * (numeric + 2),
-                    ONE_LOGIT_COUNTED: columns,
-                    DUMMY_FOR_EVERY_LEVEL: logits * (columns + 1),
-                    PREDICTORS_FOR_PARAMETERS: numeric + 1,
-                },
+                mistakes={PREDICTORS_FOR_PARAMETERS: numeric + 1},
             ),
-            Number(
+            calc.dropped_parameters(
                 "df",
                 "The degrees of freedom of the test that district can be dropped.",
-                logits * (levels - 1),
-                places=0,
-                mistakes={
-                    PREDICTORS_FOR_PARAMETERS: 1,
-                    FACTOR_AS_ONE: logits,
-                    FULL_MODEL_DF: logits * columns,
-                    ONE_LOGIT_COUNTED: levels - 1,
-                    ALL_CATEGORIES_COUNTED: categories * (levels - 1),
-                    DUMMY_FOR_EVERY_LEVEL: logits * levels,
-                    DUMMY_FOR_EVERY_LEVEL.saying(
-                        "That is the number of districts. Count their dummies, in every logit."
-                    ): levels,
-                },
+                [levels - 1],
+                logits,
+                full=logits * columns,
             ),
         ],
         hints=[
@@ -176,6 +139,7 @@ def state_hypotheses(draw):
 
 
 @question("A test from two log-likelihoods")
+@sharpened("p_value")
 def from_log_likelihoods(draw):
     terms = draw.sample(OXIDES, 4)
     reduced, full = with_terms(terms[:2]), with_terms(terms)
@@ -187,20 +151,13 @@ def from_log_likelihoods(draw):
         given={"logliks": logliks},
         shown=[pd.DataFrame({"log-likelihood": logliks}, [reduced.formula, full.formula])],
         parts=[
-            Number(
-                "statistic",
-                "G².",
-                statistic,
-                places=2,
-                mistakes={FACTOR_TWO_LOST: statistic / 2, MODELS_REVERSED: -statistic},
-            ),
-            degrees_of_freedom(2, full),
-            p_value(),
-            Label(
+            calc.likelihood_ratio("statistic", "G².", -2 * logliks[0], -2 * logliks[1], places=2),
+            *df_and_p_value(2, full),
+            calc.decision(
                 "decision",
                 'At the 5% significance level, do you "reject" the smaller model, or "keep" it?',
-                lambda p_value: "reject" if p_value < 0.05 else "keep",
-                among=["reject", "keep"],
+                "p_value",
+                null=["the smaller model"],
             ),
         ],
         hints=[
@@ -219,6 +176,7 @@ def from_log_likelihoods(draw):
 
 
 @question("A test from a printout")
+@sharpened("p_value")
 def from_printout(draw):
     terms, dropped = draw.sample(OXIDES, 4), draw.integer(1, 3)
     reduced, full = with_terms(terms[dropped:]), with_terms(terms)
@@ -233,19 +191,14 @@ def from_printout(draw):
             for fit in (reduced, full)
         ],
         parts=[
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 "G².",
-                statistic,
+                *deviances,
                 places=2,
-                mistakes={
-                    DEVIANCES_DOUBLED: 2 * statistic,
-                    AIC_FOR_DEVIANCE: reduced.aic - full.aic,
-                    MODELS_REVERSED: -statistic,
-                },
+                mistakes={AIC_FOR_DEVIANCE: reduced.aic - full.aic},
             ),
-            degrees_of_freedom(dropped, full),
-            p_value(),
+            *df_and_p_value(dropped, full),
         ],
         hints=[
             "The residual deviance that `multinom` prints is our D = −2ℓ. The factor 2 is already "
@@ -284,6 +237,7 @@ def write_the_test(draw):
                         "Yours gives 1 every time, as `chi2.sf` does for a negative G². "
                         "Check which log-likelihood you took from which."
                     ): lambda reduced, full, df: 1,
+                    ARGUMENTS_SWAPPED: lambda reduced, full, df: chdtrc(2 * (full - reduced), df),
                 },
             )
         ],
@@ -309,19 +263,8 @@ def three_against_nine(draw):
         given={"formula": reduced.formula},
         shown=[f"Your smaller model is `{reduced.formula}`."],
         parts=[
-            Number(
-                "statistic",
-                "G².",
-                statistic,
-                places=2,
-                mistakes={
-                    FACTOR_TWO_LOST: statistic / 2,
-                    DEVIANCES_DOUBLED: 2 * statistic,
-                    MODELS_REVERSED: -statistic,
-                },
-            ),
-            degrees_of_freedom(6, full),
-            p_value(),
+            calc.likelihood_ratio("statistic", "G².", reduced.deviance, full.deviance, places=2),
+            *df_and_p_value(6, full),
             Choice(
                 "meaning",
                 "What is that p-value an approximation to?",
@@ -353,6 +296,7 @@ def three_against_nine(draw):
 
 
 @question("Two Wald tests, or one likelihood-ratio test?")
+@sharpened("statistic")
 def wald_or_lrt(draw):
     term, *others = draw.sample(OXIDES, 3)
     reduced, full = with_terms(others), with_terms([term, *others])
@@ -363,23 +307,21 @@ def wald_or_lrt(draw):
         given={"formula": full.formula, "term": term},
         shown=[f"Your model is `{full.formula}`. Does it need {term}?"],
         parts=[
-            Number(
+            calc.wald_z(
                 "z",
                 f"Wald's z for {term}, for type 2 and for type 7, against type 1.",
-                z,
+                full.coef[term],
+                full.se[term],
                 places=2,
                 labels=[2, 7],
             ),
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 f"G² for dropping {term}.",
-                statistic,
+                reduced.deviance,
+                full.deviance,
                 places=2,
-                mistakes={
-                    FACTOR_TWO_LOST: statistic / 2,
-                    DEVIANCES_DOUBLED: 2 * statistic,
-                    MODELS_REVERSED: -statistic,
-                },
+                mistakes={WALD_FOR_LRT: z @ z},
             ),
             Choice(
                 "baseline",

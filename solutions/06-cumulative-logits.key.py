@@ -7,17 +7,34 @@ import pandas as pd
 from scipy.special import expit, logit
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Label, Number, Problem, listed, question, summed
+from coursekit.exercises import (
+    Choice,
+    Function,
+    Label,
+    Mistake,
+    Number,
+    Problem,
+    listed,
+    question,
+    summed,
+)
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.cumulative import (
     BOUNDARY_OFF_BY_ONE,
     CATEGORY_FOR_CUMULATIVE,
     CUMULATIVE_FOR_CATEGORY,
+    EVERY_GAP_DROPPED,
     GAPS_IGNORED,
+    LAST_LEFT_OUT,
     LOGITS_SUBTRACTED,
     LOWER_TAIL,
+    NOISE_KEPT,
+    NOISE_LEFT_OUT,
+    NOISE_SUBTRACTED,
     ODDS_FOR_ODDS_RATIO,
     OTHER_CONVENTION,
     UPPER_TAIL,
+    differences,
 )
 from coursekit.exercises.mistakes.logits import (
     ALL_ROWS,
@@ -25,8 +42,8 @@ from coursekit.exercises.mistakes.logits import (
     LOG_FOR_LOGIT,
     LOG_NOT_TAKEN,
     NOT_EXPONENTIATED,
-    ODDS_FOR_PROBABILITY,
     ODDS_UPSIDE_DOWN,
+    OTHER_EVENT,
     PROBABILITY_FOR_ODDS,
 )
 
@@ -34,18 +51,20 @@ heart = ck.data.heart()
 FORMULA = "output ~ sex + ca"
 SEVERITIES = [0, 1, 2, 3, 4]
 CUTS = ["0|1", "1|2", "2|3", "3|4"]
-ONE_SHORT = CUMULATIVE_FOR_CATEGORY.saying(
-    "Those are the K − 1 cumulative probabilities. The categories' own are the steps between them."
+
+CATEGORY_ABOVE = Mistake(
+    "The category above taken",
+    "That is the probability of the next severity up. The list starts at severity 0.",
+)
+CATEGORY_BELOW = Mistake(
+    "The category below taken",
+    "That is the probability of the next severity down. The list starts at severity 0.",
 )
 
 
 @cache
 def fitted(formula):
     return ck.ordinal(formula, heart)
-
-
-def differences(cumulative):
-    return np.diff(cumulative, prepend=0, append=1)
 
 
 def some_cutpoints(draw, count):
@@ -68,6 +87,7 @@ def logits_from_table(draw):
                 "γ₀, γ₁, γ₂ and γ₃.",
                 gamma,
                 labels=SEVERITIES[:-1],
+                between=(0, 1),
                 mistakes={CATEGORY_FOR_CUMULATIVE: counts[:-1] / n, UPPER_TAIL: 1 - gamma},
             ),
             Number(
@@ -126,16 +146,13 @@ def one_category(draw):
                 gamma[j] - gamma[j - 1],
                 places=2,
                 within=0.004,
+                between=(0, 1),
                 mistakes={
                     CUMULATIVE_FOR_CATEGORY.saying(
                         f"That is P(Y ≤ {j}); now subtract P(Y ≤ {j - 1})."
                     ): gamma[j],
-                    BOUNDARY_OFF_BY_ONE.saying(
-                        f"That is P(Y = {j + 1}). The list starts at severity 0."
-                    ): differences(gamma)[j + 1],
-                    BOUNDARY_OFF_BY_ONE.saying(
-                        f"That is P(Y = {j - 1}). The list starts at severity 0."
-                    ): differences(gamma)[j - 1],
+                    CATEGORY_ABOVE: differences(gamma)[j + 1],
+                    CATEGORY_BELOW: differences(gamma)[j - 1],
                 },
             ),
             Number(
@@ -144,6 +161,7 @@ def one_category(draw):
                 1 - gamma[least - 1],
                 places=2,
                 within=0.004,
+                between=(0, 1),
                 mistakes={
                     BOUNDARY_OFF_BY_ONE.saying(
                         f"That is P(Y > {least}), which leaves out severity {least} itself."
@@ -151,7 +169,7 @@ def one_category(draw):
                     LOWER_TAIL.saying(
                         f"That is P(Y ≤ {least}). The question asks for {least} or more."
                     ): gamma[least],
-                    LOWER_TAIL.saying(
+                    OTHER_EVENT.saying(
                         f"That is P(Y ≤ {least - 1}), the opposite event. Subtract it from 1."
                     ): gamma[least - 1],
                     CATEGORY_FOR_CUMULATIVE.saying(
@@ -244,39 +262,33 @@ def five_probabilities(draw):
             f"Your patient has sex = {x[0]:g}, ca = {x[1]:g} and oldpeak = {x[2]:g}.",
         ],
         parts=[
-            Number(
+            calc.cumulative_logits(
                 "logits",
                 "The four cumulative logits.",
-                logits,
+                cutpoints,
+                score,
                 also=fit.cutpoints - fit.coef @ x,
-                mistakes={OTHER_CONVENTION: cutpoints + score},
+                labels=CUTS,
             ),
-            Number(
+            calc.cumulative_probabilities(
                 "cumulative",
                 "The four cumulative probabilities.",
-                lambda logits: expit(logits),
-                mistakes={
-                    UPPER_TAIL: lambda logits: expit(-logits),
-                    ODDS_FOR_PROBABILITY: lambda logits: np.exp(logits),
-                },
+                "logits",
+                labels=CUTS,
+                mistakes={OTHER_CONVENTION: expit(cutpoints + score)},
             ),
-            Number(
+            calc.category_probabilities(
                 "probabilities",
                 "The probabilities of severities 0 to 4.",
-                lambda cumulative: differences(cumulative),
+                "cumulative",
                 labels=SEVERITIES,
                 marks=2,
                 mistakes={
-                    CUMULATIVE_FOR_CATEGORY: lambda cumulative: np.r_[cumulative, 1],
-                    ONE_SHORT: gamma,
-                    LOGITS_SUBTRACTED: np.r_[gamma[0], expit(np.diff(logits)), 1 - gamma[-1]],
+                    LOGITS_SUBTRACTED: np.r_[gamma[0], expit(np.diff(logits)), 1 - gamma[-1]]
                 },
             ),
-            Label(
-                "predicted",
-                "The most probable severity.",
-                lambda probabilities: probabilities.argmax(),
-                among=SEVERITIES,
+            calc.likeliest(
+                "predicted", "The most probable severity.", "probabilities", among=SEVERITIES
             ),
         ],
         hints=[
@@ -312,7 +324,7 @@ def write_probabilities(draw):
                 mistakes={
                     OTHER_CONVENTION: lambda cuts, score: ordinal_probabilities(cuts, -score),
                     CUMULATIVE_FOR_CATEGORY: lambda cuts, score: np.r_[expit(cuts - score), 1],
-                    ONE_SHORT: lambda cuts, score: expit(cuts - score),
+                    LAST_LEFT_OUT: lambda cuts, score: expit(cuts - score),
                 },
             )
         ],
@@ -348,16 +360,23 @@ def latent_score(draw):
                 f"Their severity, if their noise ε happens to be {listed(noise, 1)}.",
                 severity,
                 among=SEVERITIES,
+                mistakes={
+                    NOISE_LEFT_OUT: (cutpoints < score).sum(),
+                    NOISE_SUBTRACTED: (cutpoints < score - noise).sum(),
+                },
             ),
             Number(
                 "worst",
                 "Their probability of severity 4, if you do not know ε.",
                 top,
+                between=(0, 1),
                 mistakes={
                     OTHER_CONVENTION: 1 - expit(cutpoints[-1] + score),
                     CUMULATIVE_FOR_CATEGORY.saying(
                         "That is P(Y ≤ 3). Severity 4 has all the rest."
                     ): 1 - top,
+                    BOUNDARY_OFF_BY_ONE: expit(score - cutpoints[-2]),
+                    NOISE_KEPT: expit(score + noise - cutpoints[-1]),
                 },
             ),
             Choice(
@@ -411,12 +430,15 @@ def odds_and_ratio(draw):
                 odds,
                 marks=2,
                 also=exact,
+                between=(0, np.inf),
+                labels=["first", "second"],
                 mistakes={
                     OTHER_CONVENTION: np.exp(2 * cutpoints.iloc[j] - logits),
                     NOT_EXPONENTIATED: logits,
                     PROBABILITY_FOR_ODDS: expit(logits),
                     ODDS_UPSIDE_DOWN.saying(f"Those are upside down: P(Y > {j}) / P(Y ≤ {j})."): 1
                     / odds,
+                    BOUNDARY_OFF_BY_ONE: odds * np.exp(cutpoints.iloc[j + 1] - cutpoints.iloc[j]),
                 },
             ),
             Choice(
@@ -462,21 +484,27 @@ def who_was_left_out(draw):
     complete = len(heart.dropna())
     mistakes = {GAPS_IGNORED: len(heart)}
     if used != complete:
-        too_many = "You dropped every patient with a missing value anywhere. Only the model's "
-        "columns count."
-        mistakes[GAPS_IGNORED.saying(too_many)] = complete
+        mistakes[EVERY_GAP_DROPPED] = complete
     gaps = " and ".join(f"{count} in {column}" for column, count in fit.dropped.items())
     return Problem(
         given={"formula": fit.formula, "row": row},
         shown=[f"Your model is `{fit.formula}`, and your patient is `heart.loc[{row}]`."],
         parts=[
-            Number("used", "How many patients the fit uses.", used, places=0, mistakes=mistakes),
+            Number(
+                "used",
+                "How many patients the fit uses.",
+                used,
+                places=0,
+                between=(0, np.inf),
+                mistakes=mistakes,
+            ),
             Number(
                 "probabilities",
                 "Your patient's probabilities of severities 0 to 4.",
                 shares,
                 labels=SEVERITIES,
                 marks=2,
+                between=(0, 1),
                 mistakes={CUMULATIVE_FOR_CATEGORY: shares.cumsum()},
             ),
         ],

@@ -8,40 +8,32 @@ from scipy.special import chdtrc, expit, ndtr
 
 import coursekit as ck
 from coursekit.exercises import Choice, Function, Number, Problem, listed, question, summed
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.cumulative import (
-    CATEGORY_FOR_CUMULATIVE,
-    ODDS_FOR_ODDS_RATIO,
+    CUMULATIVE_FOR_CATEGORY,
     OTHER_CONVENTION,
+    UPPER_TAIL,
 )
-from coursekit.exercises.mistakes.likelihood import (
-    FULL_MODEL_DF,
-    NULL_PROVED,
-    ONE_TAIL,
-    PREDICTORS_FOR_PARAMETERS,
-    TAIL_SLIPS,
-    upper_tail,
-)
+from coursekit.exercises.mistakes.likelihood import NULL_PROVED, SWAPPED_TAIL
 from coursekit.exercises.mistakes.logits import (
+    DIVISION_REVERSED,
     NOT_EXPONENTIATED,
     ODDS_FOR_PROBABILITY,
     ODDS_UPSIDE_DOWN,
-    ONE_UNIT,
+    OTHER_GROUP,
     PROBABILITY_MULTIPLIED,
-    RATIO_SCALED,
-    RISK_RATIO,
+    RATIO_FROM_ONE,
 )
 from coursekit.exercises.mistakes.models import REJECTED_SO_USELESS
+from coursekit.exercises.mistakes.ordinal import SPLIT_RATIO_SLIPS, freed_df_slips, odds_above
+from coursekit.exercises.questions.precision import sharpened
 
 heart = ck.data.heart()
 # Each has one column in the design.
 SIMPLE_TERMS = ["age", "ca", "chol", "exang", "oldpeak", "sex", "thalachh", "trtbps"]
-WRONG_WAY = OTHER_CONVENTION.saying(
+TURNED_OVER = ODDS_UPSIDE_DOWN.saying(
     "That points the other way. With αⱼ − xβ, a positive slope raises the odds of being above a "
     "split, and lowers the odds of being at or below it."
-)
-ALL_SLOPES_COUNTED = FULL_MODEL_DF.saying(
-    "That is the number of separate slopes. The model keeps one for each predictor, and the test "
-    "counts only the rest."
 )
 
 
@@ -52,15 +44,6 @@ def fitted(formula):
 
 def with_terms(terms):
     return fitted("output ~ " + " + ".join(terms))
-
-
-def above(counts):
-    """How much lies above each split."""
-    return np.cumsum(counts[::-1])[::-1][1:]
-
-
-def odds_above(counts):
-    return above(counts) / np.cumsum(counts)[:-1]
 
 
 @question("Interpret a slope")
@@ -75,23 +58,20 @@ def interpret_a_slope(draw):
             f"is {change:g} higher than another's, and they are otherwise alike."
         ],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "above",
                 "The odds ratio for Y > 2, the first patient against the second.",
-                ratio,
+                slope,
+                change,
                 places=2,
-                mistakes={
-                    WRONG_WAY: 1 / ratio,
-                    NOT_EXPONENTIATED: change * slope,
-                    RATIO_SCALED: change * np.exp(slope),
-                    ONE_UNIT: np.exp(slope),
-                },
+                mistakes={TURNED_OVER: 1 / ratio},
             ),
             Number(
                 "none",
                 "Their odds ratio for the lowest severity, Y = 0.",
                 lambda above: 1 / above,
-                mistakes={WRONG_WAY: ratio},
+                between=(0, np.inf),
+                mistakes={TURNED_OVER: ratio, RATIO_FROM_ONE: lambda above: 1 - above},
             ),
             Choice(
                 "meaning",
@@ -124,6 +104,7 @@ def interpret_a_slope(draw):
 
 
 @question("One odds ratio, two splits")
+@sharpened("middle")
 def two_splits(draw):
     slope = round(fitted("output ~ sex + ca").coef["sex[1]"], 3)
     woman = np.array([draw.number(0.35, 0.65), draw.number(0.04, 0.15)])
@@ -141,16 +122,20 @@ def two_splits(draw):
                 "P(Y > 0) and P(Y > 2) for a man who is otherwise like her.",
                 man,
                 marks=2,
+                between=(0, 1),
+                labels=["Y > 0", "Y > 2"],
                 mistakes={
                     PROBABILITY_MULTIPLIED: ratio * woman,
                     ODDS_FOR_PROBABILITY: ratio * odds,
-                    WRONG_WAY: odds / (ratio + odds),
+                    TURNED_OVER: odds / (ratio + odds),
                 },
             ),
             Number(
                 "middle",
                 "His probability of severity 1 or 2.",
                 lambda man: man[0] - man[1],
+                between=(0, 1),
+                mistakes={OTHER_GROUP.saying("That is hers. Use his two."): woman[0] - woman[1]},
             ),
         ],
         hints=[
@@ -166,6 +151,7 @@ def two_splits(draw):
 
 
 @question("Translate a VGAM printout")
+@sharpened("healthy")
 def translate_vgam(draw):
     fit = with_terms(["ca", "oldpeak"])
     cutpoints, slopes = fit.cutpoints.round(3).to_numpy(), fit.coef.round(3).to_numpy()
@@ -181,22 +167,31 @@ def translate_vgam(draw):
                 "slopes",
                 "The two slopes in the convention αⱼ − xβ, which R's `polr` uses.",
                 slopes,
+                labels=names[4:],
                 mistakes={
                     OTHER_CONVENTION.saying(
                         "Those are VGAM's own. Where it adds xβ we subtract it, so the signs flip."
                     ): -slopes
                 },
             ),
-            Number("cutpoints", "The four cutpoints, likewise.", cutpoints),
+            Number(
+                "cutpoints",
+                "The four cutpoints, likewise.",
+                cutpoints,
+                labels=fit.cutpoints.index.tolist(),
+            ),
             Number(
                 "healthy",
                 "Your patient's probability of severity 0.",
                 lambda slopes, cutpoints: expit(cutpoints[0] - slopes @ x),
+                between=(0, 1),
                 mistakes={
                     OTHER_CONVENTION.saying(
                         "You put one convention's slopes into the other's formula. Add VGAM's "
                         "slopes, or subtract ours."
-                    ): expit(cutpoints[0] + slopes @ x)
+                    ): expit(cutpoints[0] + slopes @ x),
+                    UPPER_TAIL: expit(-z),
+                    ODDS_FOR_PROBABILITY: np.exp(z),
                 },
             ),
         ],
@@ -213,6 +208,7 @@ def translate_vgam(draw):
 
 
 @question("The p-value that polr leaves out")
+@sharpened("interval")
 def p_value_from_polr(draw):
     term = draw.choice(["age", "chol", "trtbps"])
     fit = with_terms([term, *sorted(draw.sample(["ca", "exang", "oldpeak", "sex"], 2))])
@@ -224,21 +220,14 @@ def p_value_from_polr(draw):
         given={"slope": slope, "se": se},
         shown=[f"This is one line from the fit of `{fit.formula}`.", table],
         parts=[
-            Number(
-                "p_value",
-                "The two-sided p-value for this slope.",
-                2 * ndtr(-abs(z)),
-                mistakes={ONE_TAIL: ndtr(-abs(z))},
-            ),
-            Number(
+            calc.normal_p_value("p_value", "The two-sided p-value for this slope.", z),
+            calc.odds_ratio_interval(
                 "interval",
                 f"The 95% Wald interval for the odds ratio of worse disease, per 10 of {term}.",
-                np.exp(10 * (slope + np.array([-1.96, 1.96]) * se)),
+                np.exp(10 * slope),
+                se,
+                step=10,
                 marks=2,
-                mistakes={
-                    NOT_EXPONENTIATED: 10 * (slope + np.array([-1.96, 1.96]) * se),
-                    ONE_UNIT: np.exp(slope + np.array([-1.96, 1.96]) * se),
-                },
             ),
             Choice(
                 "cutpoint",
@@ -283,20 +272,7 @@ def write_the_check(draw):
                 marks=3,
                 trials=[(counts(k), counts(k)) for k in (3, 5, 2)],
                 extremes=[([10, 0, 10], [10**6, 1, 1])],
-                mistakes={
-                    ODDS_UPSIDE_DOWN.saying(
-                        "Yours are upside down. Put those above the split on top, and the first "
-                        "group on top."
-                    ): lambda a, b: odds_above(b) / odds_above(a),
-                    RISK_RATIO: lambda a, b: (above(a) / a.sum()) / (above(b) / b.sum()),
-                    CATEGORY_FOR_CUMULATIVE.saying(
-                        "You compared neighbouring categories. A split sets all the categories "
-                        "above it against all those below."
-                    ): lambda a, b: (a[1:] / a[:-1]) / (b[1:] / b[:-1]),
-                    ODDS_FOR_ODDS_RATIO.saying(
-                        "Those are the first group's odds. Divide them by the second group's."
-                    ): lambda a, b: odds_above(a),
-                },
+                mistakes=SPLIT_RATIO_SLIPS,
             )
         ],
         hints=[
@@ -326,8 +302,19 @@ def lines_cross(draw):
         given={"cutpoints": cutpoints, "slopes": slopes, "x": x},
         shown=[f"logit P(Y ≤ {j}) = {cutpoints[j]:g} − {slopes[j]:g}x" for j in (0, 1)],
         parts=[
-            Number("crossing", "The x at which the two lines cross.", gap / extra, places=2),
-            Number("pi_1", f"What this model gives for P(Y = 1) at x = {x}.", gamma[1] - gamma[0]),
+            Number(
+                "crossing",
+                "The x at which the two lines cross.",
+                gap / extra,
+                places=2,
+                mistakes={DIVISION_REVERSED: extra / gap},
+            ),
+            Number(
+                "pi_1",
+                f"What this model gives for P(Y = 1) at x = {x}.",
+                gamma[1] - gamma[0],
+                mistakes={CUMULATIVE_FOR_CATEGORY: gamma[1]},
+            ),
         ],
         hints=[
             "Set the two right-hand sides equal, and solve for x.",
@@ -352,25 +339,23 @@ def brants_test(draw):
         given={"formula": fit.formula},
         shown=[f"Your model is `{fit.formula}`."],
         parts=[
-            Number("statistic", "Brant's statistic, for all the terms.", statistic, places=2),
+            Number(
+                "statistic",
+                "Brant's statistic, for all the terms.",
+                statistic,
+                places=2,
+                between=(0, np.inf),
+            ),
             Number(
                 "df",
                 "Its degrees of freedom.",
                 df,
                 places=0,
-                mistakes={
-                    PREDICTORS_FOR_PARAMETERS.saying(
-                        "You counted predictors. Each has four slopes that must agree, and that "
-                        "makes three comparisons."
-                    ): len(terms),
-                    ALL_SLOPES_COUNTED: 4 * len(terms),
-                },
+                between=(0, np.inf),
+                mistakes=freed_df_slips(splits=4, columns=len(terms)),
             ),
-            Number(
-                "p_value",
-                "Its p-value.",
-                upper_tail,
-                mistakes=TAIL_SLIPS,
+            calc.chi_squared_p_value(
+                "p_value", "Its p-value.", "statistic", "df", mistakes=SWAPPED_TAIL
             ),
             Choice(
                 "conclusion",
@@ -416,6 +401,8 @@ def large_sample(draw):
                 "The smallest and the largest of the four odds ratios.",
                 ends,
                 places=2,
+                between=(0, np.inf),
+                labels=["smallest", "largest"],
                 mistakes={NOT_EXPONENTIATED: np.log(ends)},
             ),
             Choice(

@@ -6,14 +6,29 @@ import numpy as np
 import pandas as pd
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Label, Number, Problem, listed, question, summed
+from coursekit.exercises import (
+    Choice,
+    Function,
+    Label,
+    Mistake,
+    Number,
+    Problem,
+    listed,
+    question,
+    summed,
+)
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.classifiers import (
     ERROR_FOR_ACCURACY,
     NEVER_PREDICTED,
     TRAINING_FOR_HELD_OUT,
-    UNWEIGHTED_MEAN,
+    TRANSPOSED,
 )
-from coursekit.exercises.mistakes.likelihood import ALL_CATEGORIES_COUNTED, INTERCEPTS_NOT_COUNTED
+from coursekit.exercises.mistakes.likelihood import (
+    ALL_CATEGORIES_COUNTED,
+    FACTOR_AS_ONE,
+    INTERCEPTS_NOT_COUNTED,
+)
 from coursekit.exercises.mistakes.logits import LOG_BASE_TEN
 from coursekit.exercises.mistakes.models import (
     CUTPOINTS_NOT_COUNTED,
@@ -21,6 +36,8 @@ from coursekit.exercises.mistakes.models import (
     PENALTY_HALVED,
     PENALTY_IGNORED,
     ROWS_NOT_FIXED,
+    TWO_KEPT_IN_BIC,
+    WRONG_END,
 )
 
 heart = ck.data.heart()
@@ -29,6 +46,18 @@ SIMPLE_TERMS = ["age", "ca", "exang", "oldpeak", "sex", "thalachh"]  # One colum
 OTHER_TERMS = ["chol", "cp", "fbs", "restecg", "slp", "thal", "trtbps"]
 MODELS = ["ordinal", "multinomial"]
 FACTORS = complete.select_dtypes("category").columns
+
+CUTPOINT_FOR_EVERY_CATEGORY = Mistake(
+    "K cutpoints counted, not K − 1", "Five categories have only four cutpoints between them."
+)
+DIAGONAL_CELL = Mistake(
+    "One cell of the diagonal for a whole row",
+    "Those are the patients whom the model gets right. Always saying 0 is right for the whole row.",
+)
+GUESS_AT_RANDOM = Mistake(
+    "A guess at random for the commonest class",
+    "That is for naming a severity at random. Always naming the commonest does better.",
+)
 
 
 def formula_of(terms):
@@ -79,27 +108,24 @@ def two_criteria(draw):
                 m,
                 places=0,
                 labels=MODELS,
+                between=(0, np.inf),
                 mistakes={
                     CUTPOINTS_NOT_COUNTED: [p, m[1]],
                     INTERCEPTS_NOT_COUNTED: [p, 4 * p],
                     ALL_CATEGORIES_COUNTED: [m[0], 5 * (1 + p)],
+                    CUTPOINT_FOR_EVERY_CATEGORY: [5 + p, m[1]],
                 },
             ),
-            Number(
-                "aic",
-                "Their AICs.",
-                lambda parameters: deviance + 2 * parameters,
-                labels=MODELS,
-                places=1,
-                mistakes={PENALTY_HALVED: lambda parameters: deviance + parameters},
-            ),
-            Number(
+            calc.aic("aic", "Their AICs.", deviance, "parameters", labels=MODELS, places=1),
+            calc.bic(
                 "bic",
                 "Their BICs.",
-                lambda parameters: deviance + parameters * np.log(n),
+                deviance,
+                "parameters",
+                n,
                 labels=MODELS,
                 places=1,
-                mistakes={LOG_BASE_TEN: lambda parameters: deviance + parameters * np.log10(n)},
+                mistakes={TWO_KEPT_IN_BIC: deviance + 2 * m * np.log(n)},
             ),
         ],
         hints=[
@@ -183,6 +209,7 @@ def one_step(draw):
                     PENALTY_IGNORED.saying(
                         "Those are the changes in deviance. Add 2 for each extra parameter."
                     ): change - 2 * extra,
+                    FACTOR_AS_ONE: deviances - start + 2,
                 },
             ),
             Label(
@@ -190,7 +217,10 @@ def one_step(draw):
                 "The term that forward selection adds.",
                 lambda changes: names[changes.argmin()],
                 among=names,
-                mistakes={PENALTY_IGNORED: lowest},
+                mistakes={
+                    PENALTY_IGNORED: lowest,
+                    WRONG_END: lambda changes: names[changes.argmax()],
+                },
             ),
         ],
         hints=[
@@ -218,8 +248,12 @@ def run_the_search(draw):
         shown=[f"Your candidates are the terms of `{formula_of(terms)}`."],
         parts=[
             Label("first", "The term that enters first.", path[0], among=terms),
-            Number("entered", "How many terms enter in all.", len(path), places=0),
-            Number("aic", "The AIC of the chosen model.", search.fit.aic, places=1),
+            Number(
+                "entered", "How many terms enter in all.", len(path), places=0, between=(0, np.inf)
+            ),
+            Number(
+                "aic", "The AIC of the chosen model.", search.fit.aic, places=1, between=(0, np.inf)
+            ),
         ],
         hints=[
             "Fit `ck.ordinal(q4.formula, complete)`, and give that full model to `ck.select`.",
@@ -244,19 +278,19 @@ def confirm_accuracy(draw):
         given={"table": counts},
         shown=[f"The ordinal fit of `{fit.formula}`:", table.rename_axis("true \\ predicted")],
         parts=[
-            Number(
-                "accuracy",
-                "The model's accuracy.",
-                right / n,
-                mistakes={
-                    ERROR_FOR_ACCURACY: 1 - right / n,
-                    UNWEIGHTED_MEAN: (np.diag(counts) / rows).mean(),
-                },
-            ),
+            calc.accuracy("accuracy", "The model's accuracy.", counts),
             Number(
                 "guessing",
                 "The accuracy of always naming the commonest true severity.",
                 rows.max() / n,
+                between=(0, 1),
+                mistakes={
+                    TRANSPOSED.saying(
+                        "That uses a column of predictions. The true severities are the rows."
+                    ): counts.sum(axis=0).max() / n,
+                    DIAGONAL_CELL: counts[0, 0] / n,
+                    GUESS_AT_RANDOM: 1 / 5,
+                },
             ),
             Choice(
                 "empty",
@@ -308,7 +342,11 @@ def held_out(draw):
                 accuracy,
                 labels=MODELS,
                 marks=2,
-                mistakes={TRAINING_FOR_HELD_OUT: training.mean(axis=1)},
+                between=(0, 1),
+                mistakes={
+                    TRAINING_FOR_HELD_OUT: training.mean(axis=1),
+                    ERROR_FOR_ACCURACY: 1 - accuracy,
+                },
             ),
             Choice(
                 "verdict",

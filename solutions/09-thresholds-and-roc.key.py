@@ -6,25 +6,35 @@ import numpy as np
 import pandas as pd
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Label, Number, Problem, listed, question
+from coursekit.exercises import Choice, Function, Label, Mistake, Number, Problem, listed, question
 from coursekit.exercises.mistakes import WRONG_ORDER
 from coursekit.exercises.mistakes.classifiers import (
     ACCURACY_FOR_AUC,
     AUC_REVERSED,
     COLUMN_TOTALS,
     COST_RATIO,
+    COST_RATIO_TURNED,
     COSTS_SWAPPED,
     DEFAULT_THRESHOLD,
+    OTHER_CLASS_POSITIVE,
     SHARE_OF_EVERYONE,
     SPECIFICITY_FOR_FPR,
     THRESHOLD_EXCLUDED,
-    TIES_MISCOUNTED,
+    TIE_AS_LOSS,
+    TIE_AS_WIN,
+    TIES_LEFT_OUT,
     TRANSPOSED,
     YOUDEN_WITHOUT_ONE,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 applicants = ck.data.admissions()
 FULL = "admit ~ gre + gpa + rank"
+
+ERRORS_SWAPPED = Mistake(
+    "The two kinds of errors swapped",
+    "FN and FP have changed places. A false positive is a yes for someone who was rejected.",
+)
 
 
 @cache
@@ -60,6 +70,7 @@ def over_column(counts):
 
 
 @question("Four rates from a table")
+@sharpened("tpr_and_fnr", "fpr_and_tnr")
 def four_rates(draw):
     tp, fn, fp, tn = (draw.integer(*ends) for ends in [(40, 80), (15, 35), (40, 90), (150, 240)])
     table = pd.DataFrame(
@@ -77,10 +88,12 @@ def four_rates(draw):
                 "TPR and FNR.",
                 rates[:2],
                 labels=["TPR", "FNR"],
+                between=(0, 1),
                 mistakes={
                     TRANSPOSED: [tp / (tp + fp), fp / (tp + fp)],
                     SHARE_OF_EVERYONE: [tp / n, fn / n],
                     COLUMN_TOTALS: [tp / (tp + fp), fn / (fn + tn)],
+                    OTHER_CLASS_POSITIVE: rates[:1:-1],
                 },
             ),
             Number(
@@ -88,11 +101,13 @@ def four_rates(draw):
                 "FPR and TNR.",
                 rates[2:],
                 labels=["FPR", "TNR"],
+                between=(0, 1),
                 mistakes={
                     TRANSPOSED: [fn / (tn + fn), tn / (tn + fn)],
                     SPECIFICITY_FOR_FPR: rates[:1:-1],
                     SHARE_OF_EVERYONE: [fp / n, tn / n],
                     COLUMN_TOTALS: [fp / (tp + fp), tn / (fn + tn)],
+                    OTHER_CLASS_POSITIVE: rates[1::-1],
                 },
             ),
             Choice(
@@ -143,7 +158,11 @@ def apply_a_threshold(draw):
                 places=0,
                 labels=["TP", "FN", "FP", "TN"],
                 marks=2,
-                mistakes={THRESHOLD_EXCLUDED: outcomes(scores > t, admitted)},
+                between=(0, np.inf),
+                mistakes={
+                    THRESHOLD_EXCLUDED: outcomes(scores > t, admitted),
+                    ERRORS_SWAPPED: counts[[0, 2, 1, 3]],
+                },
             ),
             Number(
                 "point",
@@ -151,6 +170,7 @@ def apply_a_threshold(draw):
                 point,
                 places=2,
                 labels=["FPR", "TPR"],
+                between=(0, 1),
                 mistakes={
                     SPECIFICITY_FOR_FPR: lambda counts: abs([1, 0] - point(counts)),
                     COLUMN_TOTALS: over_column,
@@ -238,14 +258,11 @@ def auc_by_pairs(draw):
                 "The area under their ROC curve.",
                 auc,
                 marks=2,
+                between=(0, 1),
                 mistakes={
-                    TIES_MISCOUNTED.saying(
-                        "You gave nothing for a tie. It counts as one half."
-                    ): wins / 12,
-                    TIES_MISCOUNTED.saying("You counted a tie as a win. It counts as one half."): (
-                        wins + ties
-                    )
-                    / 12,
+                    TIE_AS_LOSS: wins / 12,
+                    TIE_AS_WIN: (wins + ties) / 12,
+                    TIES_LEFT_OUT: wins / (12 - ties),
                     AUC_REVERSED: 1 - auc,
                 },
             ),
@@ -294,6 +311,7 @@ def youden(draw):
                 index,
                 labels=list("ABCD"),
                 marks=2,
+                between=(-1, 1),
                 mistakes={
                     SPECIFICITY_FOR_FPR.saying(
                         "You subtracted the specificity. Youden's index is TPR − FPR, and FPR is "
@@ -341,13 +359,11 @@ def costs_decide(draw):
                 "threshold",
                 "The probability at which saying yes and saying no cost the same, on average.",
                 t,
+                between=(0, 1),
                 mistakes={
                     COSTS_SWAPPED: 1 - t,
                     COST_RATIO: alarm / miss,
-                    COST_RATIO.saying(
-                        "That is the ratio of the costs, and is above 1. The threshold is a "
-                        "probability."
-                    ): miss / alarm,
+                    COST_RATIO_TURNED: miss / alarm,
                 },
             ),
             Number(
@@ -356,6 +372,7 @@ def costs_decide(draw):
                 cost,
                 places=0,
                 marks=2,
+                between=(0, np.inf),
                 mistakes={
                     DEFAULT_THRESHOLD: cost(0.5),
                     COSTS_SWAPPED.saying(
@@ -393,13 +410,16 @@ def judge_a_model(draw):
                 "FPR and TPR at your threshold.",
                 point(counts),
                 labels=["FPR", "TPR"],
+                between=(0, 1),
                 mistakes={
                     DEFAULT_THRESHOLD: point(outcomes_at(formula, 0.5)),
                     SPECIFICITY_FOR_FPR: abs([1, 0] - point(counts)),
                     COLUMN_TOTALS: over_column(counts),
                 },
             ),
-            Number("auc", "The model's AUC.", auc, mistakes={AUC_REVERSED: 1 - auc}),
+            Number(
+                "auc", "The model's AUC.", auc, between=(0, 1), mistakes={AUC_REVERSED: 1 - auc}
+            ),
             Choice(
                 "meaning",
                 "What is that AUC the probability of?",

@@ -6,22 +6,43 @@ import numpy as np
 import pandas as pd
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Label, Number, Problem, listed, question, summed
+from coursekit.exercises import (
+    Choice,
+    Function,
+    Label,
+    Mistake,
+    Number,
+    Problem,
+    listed,
+    question,
+    summed,
+)
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.classifiers import (
     ACCURACY_FOR_AUC,
+    COLUMN_TOTALS,
     ERROR_FOR_ACCURACY,
+    FNR_GIVEN,
+    HELD_OUT_FOLD,
     LABELS_LOST,
     SHARE_OF_EVERYONE,
     SPECIFICITY_FOR_FPR,
     TRAINING_FOR_HELD_OUT,
     TRANSPOSED,
-    UNWEIGHTED_MEAN,
 )
-from coursekit.exercises.mistakes.logits import BASELINE_MATTERS
+from coursekit.exercises.mistakes.likelihood import OBSERVED_IN_SE, Z_OVER_VARIANCE
+from coursekit.exercises.mistakes.logits import ALL_ROWS, BASELINE_MATTERS, OTHER_EVENT
+from coursekit.exercises.mistakes.models import WRONG_END
+from coursekit.exercises.questions.precision import sharpened
 
 iris = ck.data.iris()
 SPECIES = ["setosa", "versicolor", "virginica"]
 SEPALS = ["Sepal.Length", "Sepal.Width"]
+
+TRAINING_MIXED_IN = Mistake(
+    "Training rows mixed in with the held-out ones",
+    "That is for all 150, with the training flowers mixed in. Leave them out.",
+)
 
 
 @cache
@@ -49,6 +70,7 @@ def false_positive_rates(counts):
 
 
 @question("Accuracy, and one class's rates")
+@sharpened("fpr")
 def rates_by_hand(draw):
     counts, k = some_counts(draw, 3), draw.integer(0, 2)
     n, right, rows = counts.sum(), np.trace(counts), counts.sum(axis=1)
@@ -58,34 +80,10 @@ def rates_by_hand(draw):
         given={"table": counts, "k": k},
         shown=[pd.DataFrame(counts, pd.Index(SPECIES, name="true \\ predicted"), SPECIES)],
         parts=[
-            Number(
-                "accuracy",
-                "The accuracy.",
-                right / n,
-                mistakes={
-                    ERROR_FOR_ACCURACY: 1 - right / n,
-                    UNWEIGHTED_MEAN: (np.diag(counts) / rows).mean(),
-                },
-            ),
-            Number(
-                "tpr",
-                f"The TPR of {name}.",
-                tp / rows[k],
-                mistakes={TRANSPOSED: tp / (tp + fp), SHARE_OF_EVERYONE: tp / n},
-            ),
-            Number(
-                "fpr",
-                f"The FPR of {name}.",
-                fpr,
-                mistakes={
-                    TRANSPOSED: fp / (tp + fp),
-                    SPECIFICITY_FOR_FPR: 1 - fpr,
-                    SHARE_OF_EVERYONE: fp / n,
-                    TRANSPOSED.saying(
-                        "You counted the rest of its row, which are its false negatives. Its false "
-                        "positives are the rest of its column."
-                    ): (rows[k] - tp) / (n - tp - fp),
-                },
+            calc.accuracy("accuracy", "The accuracy.", counts),
+            calc.true_positive_rate("tpr", f"The TPR of {name}.", counts, k),
+            calc.false_positive_rate(
+                "fpr", f"The FPR of {name}.", counts, k, mistakes={FNR_GIVEN: 1 - tp / rows[k]}
             ),
         ],
         hints=[
@@ -117,6 +115,9 @@ def write_fpr(draw):
                     ): lambda table: false_positive_rates(table.T),
                     SPECIFICITY_FOR_FPR: lambda table: 1 - false_positive_rates(table),
                     SHARE_OF_EVERYONE: lambda table: false_positives(table) / table.sum(),
+                    COLUMN_TOTALS.saying(
+                        "You divided by each column's total. Divide by the other rows'."
+                    ): lambda table: false_positives(table) / table.sum(axis=0),
                 },
             )
         ],
@@ -151,6 +152,7 @@ def keep_the_labels(draw):
                 tpr,
                 labels=SPECIES,
                 marks=2,
+                between=(0, 1),
                 mistakes={
                     LABELS_LOST: tpr[[1, 0, 2]],
                     TRANSPOSED: np.diag(counts) / counts.sum(axis=0),
@@ -196,6 +198,7 @@ def curve_for_each(draw):
                 "The one-against-rest AUCs of setosa, versicolor and virginica, on those flowers.",
                 auc,
                 labels=SPECIES,
+                between=(0, 1),
                 mistakes={
                     ACCURACY_FOR_AUC.saying(
                         "Those are the TPRs of the largest-probability rule. An AUC uses every "
@@ -208,6 +211,7 @@ def curve_for_each(draw):
                 "The species that is hardest to tell from the rest.",
                 lambda auc: SPECIES[auc.argmin()],
                 among=SPECIES,
+                mistakes={WRONG_END: lambda auc: SPECIES[auc.argmax()]},
             ),
             Choice(
                 "score",
@@ -249,17 +253,23 @@ def train_and_test(draw):
         given={"rows": rows},
         shown=[f"Your 24 training flowers have the row labels {listed(rows, 0)}."],
         parts=[
-            Number("training", "The accuracy on those 24.", training.mean()),
+            Number(
+                "training",
+                "The accuracy on those 24.",
+                training.mean(),
+                between=(0, 1),
+                mistakes={ERROR_FOR_ACCURACY: 1 - training.mean()},
+            ),
             Number(
                 "held_out",
                 "The accuracy on the other 126.",
                 testing.mean(),
                 marks=2,
+                between=(0, 1),
                 mistakes={
                     TRAINING_FOR_HELD_OUT: training.mean(),
-                    TRAINING_FOR_HELD_OUT.saying(
-                        "That is for all 150, with the training flowers mixed in. Leave them out."
-                    ): right.mean(),
+                    TRAINING_MIXED_IN: right.mean(),
+                    ERROR_FOR_ACCURACY: 1 - testing.mean(),
                 },
             ),
         ],
@@ -289,9 +299,20 @@ def read_cross_validation(draw):
                 "accuracy",
                 "The cross-validated accuracy.",
                 right.sum() / n,
+                between=(0, 1),
                 mistakes={ERROR_FOR_ACCURACY: 1 - right.sum() / n},
             ),
-            Number("trained_on", "How many flowers each fit is trained on.", n - size, places=0),
+            Number(
+                "trained_on",
+                "How many flowers each fit is trained on.",
+                n - size,
+                places=0,
+                between=(0, np.inf),
+                mistakes={
+                    HELD_OUT_FOLD: size,
+                    ALL_ROWS.saying("One fold is left out of each fit."): n,
+                },
+            ),
             Choice(
                 "keep",
                 "Which fit do you use afterwards, for new flowers?",
@@ -331,12 +352,22 @@ def calibration(draw):
             f"virginica, and {were} of them were."
         ],
         parts=[
-            Number("observed", "The observed proportion.", were / n),
+            Number(
+                "observed",
+                "The observed proportion.",
+                were / n,
+                between=(0, 1),
+                mistakes={OTHER_EVENT.saying("Those were not virginica."): 1 - were / n},
+            ),
             Number(
                 "z",
                 "Observed minus predicted, in standard errors.",
                 lambda observed: (observed - said) / se,
                 places=1,
+                mistakes={
+                    Z_OVER_VARIANCE: z / se,
+                    OBSERVED_IN_SE: (were / n - said) / np.sqrt(were * (n - were) / n**3),
+                },
             ),
             Choice(
                 "verdict",

@@ -7,31 +7,33 @@ import pandas as pd
 from scipy.special import chdtrc, log_expit, ndtr
 
 import coursekit as ck
-from coursekit.exercises import Choice, Function, Label, Number, Problem, listed, question
+from coursekit.exercises import Choice, Function, Label, Mistake, Number, Problem, listed, question
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes.goodness_of_fit import EVENTS_ONLY
 from coursekit.exercises.mistakes.likelihood import (
-    ALL_CATEGORIES_COUNTED,
     DEVIANCES_DOUBLED,
     FACTOR_TWO_LOST,
-    FULL_MODEL_DF,
-    MODELS_REVERSED,
+    LIKELIHOOD_FOR_LOG,
     NULL_PROVED,
-    ONE_TAIL,
-    P_DOUBLED,
-    PREDICTORS_FOR_PARAMETERS,
     VARIANCE_FOR_SE,
-    WRONG_TAIL,
 )
-from coursekit.exercises.mistakes.logits import NOT_EXPONENTIATED, ODDS_UPSIDE_DOWN
+from coursekit.exercises.mistakes.logits import LOG_BASE_TEN, LOGIT_FOR_SLOPE
 from coursekit.exercises.mistakes.models import (
     HALF_FOR_ONE_CELL,
     HUGE_SE_AS_NO_EFFECT,
     ONE_DIRECTION,
     R_NOT_SQUARED,
     TOUCHING_MISSED,
+    VIF_NOT_INVERTED,
 )
 
 iris = ck.data.iris()
 MEASURES = ["Sepal.Length", "Sepal.Width", "Petal.Length", "Petal.Width"]
+
+ALL_TAKEN_AS_EVENTS = Mistake(
+    "Every case taken as an event",
+    "You added log σ(βx) for all four. A case with y = 0 adds log(1 − σ(βx)).",
+)
 
 
 @cache
@@ -69,8 +71,23 @@ def no_top(draw):
                 each.sum(axis=1),
                 marks=2,
                 within=0.004,
+                between=(-np.inf, 0),
+                labels=slopes.tolist(),
+                mistakes={
+                    ALL_TAKEN_AS_EVENTS: log_expit(np.outer(slopes, x)).sum(axis=1),
+                    EVENTS_ONLY: each[:, 2:].sum(axis=1),
+                    LOG_BASE_TEN: each.sum(axis=1) / np.log(10),
+                    LIKELIHOOD_FOR_LOG: np.exp(each.sum(axis=1)),
+                },
             ),
-            Number("limit", "What it tends to as β grows without limit.", 0, places=0),
+            Number(
+                "limit",
+                "What it tends to as β grows without limit.",
+                0,
+                places=0,
+                between=(-np.inf, 0),
+                mistakes={LIKELIHOOD_FOR_LOG: 1},
+            ),
             Choice(
                 "estimate",
                 "So what is the maximum-likelihood estimate of β?",
@@ -155,19 +172,18 @@ def misleading_printout(draw):
             f"    Null deviance: {deviances[0]:.2f}\nResidual deviance: {deviances[1]:.2f}"
         ],
         parts=[
-            Number("wald_p", "Wald's two-sided p-value.", p, mistakes={ONE_TAIL: p / 2}),
-            Number(
+            calc.normal_p_value("wald_p", "Wald's two-sided p-value.", slope / se),
+            calc.chi_squared_p_value(
                 "lrt_p",
                 "The likelihood-ratio test's p-value, from the χ² distribution.",
-                chdtrc(1, gain),
+                gain,
+                1,
                 digits=2,
                 mistakes={
                     DEVIANCES_DOUBLED: chdtrc(1, 2 * gain),
                     FACTOR_TWO_LOST.saying(
                         "You halved G². It is the whole difference between the deviances."
                     ): chdtrc(1, gain / 2),
-                    WRONG_TAIL: 1 - chdtrc(1, gain),
-                    P_DOUBLED: 2 * chdtrc(1, gain),
                 },
             ),
             Choice(
@@ -218,17 +234,14 @@ def empty_cell(draw):
                 "slope",
                 among=["intercept", "slope", "both"],
             ),
-            Number(
+            calc.log_odds(
                 "firth_slope",
                 "Firth's estimate of the slope.",
-                np.log(ratio),
+                ratio,
                 marks=2,
                 mistakes={
                     HALF_FOR_ONE_CELL: np.log((a / 0.5) / (c / d)),
-                    NOT_EXPONENTIATED.saying(
-                        "That is the odds ratio. The slope is its log."
-                    ): ratio,
-                    ODDS_UPSIDE_DOWN: -np.log(ratio),
+                    LOGIT_FOR_SLOPE: np.log((a + 0.5) / 0.5),
                 },
             ),
         ],
@@ -260,6 +273,7 @@ def firth_on_iris(draw):
                 "Virginica's slope by maximum likelihood, and by Firth's method.",
                 slopes,
                 places=2,
+                labels=["ML", "Firth"],
             ),
             Number(
                 "setosa",
@@ -308,13 +322,15 @@ def correlation_costs(draw):
                 "The variance inflation factor of each.",
                 vif,
                 places=1,
-                mistakes={R_NOT_SQUARED: 1 / (1 - r)},
+                between=(1, np.inf),
+                mistakes={R_NOT_SQUARED: 1 / (1 - r), VIF_NOT_INVERTED: 1 - r * r},
             ),
             Number(
                 "se_factor",
                 "Roughly how many times larger that makes each standard error.",
                 lambda vif: np.sqrt(vif),
                 places=1,
+                between=(1, np.inf),
                 mistakes={VARIANCE_FOR_SE: lambda vif: vif},
             ),
             Choice(
@@ -366,27 +382,19 @@ def two_enough(draw):
                 vif.idxmax(),
                 among=MEASURES,
             ),
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 "G² for the smaller model against the full one.",
-                statistic,
+                reduced.deviance,
+                full.deviance,
                 places=2,
-                mistakes={
-                    FACTOR_TWO_LOST: statistic / 2,
-                    DEVIANCES_DOUBLED: 2 * statistic,
-                    MODELS_REVERSED: -statistic,
-                },
             ),
-            Number(
+            calc.dropped_parameters(
                 "df",
                 "The difference in their numbers of parameters.",
-                4,
-                places=0,
-                mistakes={
-                    PREDICTORS_FOR_PARAMETERS: 2,
-                    ALL_CATEGORIES_COUNTED: 6,
-                    FULL_MODEL_DF: full.n_params,
-                },
+                [1, 1],
+                logits=2,
+                full=full.n_params,
             ),
         ],
         hints=[

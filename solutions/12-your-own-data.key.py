@@ -6,31 +6,32 @@ from scipy.special import chdtrc, expit
 
 import coursekit as ck
 from coursekit.exercises import Choice, Function, Number, Problem, listed, question, summed
-from coursekit.exercises.mistakes.cumulative import GAPS_IGNORED, OTHER_CONVENTION
-from coursekit.exercises.mistakes.likelihood import (
-    ALL_CATEGORIES_COUNTED,
-    DEVIANCES_DOUBLED,
-    FACTOR_TWO_LOST,
-    FULL_MODEL_DF,
-    MODELS_REVERSED,
-    PREDICTORS_FOR_PARAMETERS,
-    TAIL_SLIPS,
-    upper_tail,
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes.cumulative import (
+    BOUNDARY_OFF_BY_ONE,
+    GAPS_IGNORED,
+    LOGIT_FOR_PROBABILITY,
+    OTHER_CONVENTION,
+    UPPER_TAIL,
 )
+from coursekit.exercises.mistakes.likelihood import STATISTICS_SWAPPED, SWAPPED_TAIL
 from coursekit.exercises.mistakes.logits import (
-    NOT_EXPONENTIATED,
+    LOGITS_ADDED,
+    ODDS_FOR_PROBABILITY,
     PAIR_REVERSED,
     PROBABILITY_MULTIPLIED,
 )
 from coursekit.exercises.mistakes.models import (
     ALPHABETICAL_ORDER,
     CAUSE_CLAIMED,
+    FIRST_EXPONENTIATED,
     INCREMENTS_AS_CUTPOINTS,
     INCREMENTS_NOT_EXPONENTIATED,
     LEVEL_READ_AS_MISSING,
     ROWS_TAKEN_AS_LOGITS,
     WEIGHTS_IGNORED,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 MODES = ["bike", "bus", "car"]
 RATINGS = ["poor", "fair", "good"]
@@ -124,6 +125,7 @@ def read_the_file(draw):
                 "How many categories the outcome, pain, has.",
                 3,
                 places=0,
+                between=(0, np.inf),
                 mistakes={LEVEL_READ_AS_MISSING: 2},
             ),
             Number(
@@ -132,6 +134,8 @@ def read_the_file(draw):
                 [len(kept), n - len({*no_age, *no_dose})],
                 places=0,
                 marks=2,
+                between=(0, np.inf),
+                labels=["dose", "dose + age"],
                 mistakes={
                     GAPS_IGNORED: [n, n],
                     LEVEL_READ_AS_MISSING: [
@@ -172,7 +176,11 @@ def from_sklearn(draw):
                 places=2,
                 labels=["intercept", "slope"],
                 marks=2,
-                mistakes={ROWS_TAKEN_AS_LOGITS: rows[k], PAIR_REVERSED: rows[base] - rows[k]},
+                mistakes={
+                    ROWS_TAKEN_AS_LOGITS: rows[k],
+                    PAIR_REVERSED: rows[base] - rows[k],
+                    LOGITS_ADDED: rows[k] + rows[base],
+                },
             ),
             Choice(
                 "still",
@@ -203,6 +211,7 @@ def from_sklearn(draw):
 
 
 @question("From statsmodels' thresholds to cutpoints")
+@sharpened("at_most_1")
 def from_statsmodels(draw):
     slope, x = draw.number(0.3, 0.9), draw.integer(1, 3)
     thresholds = np.array([draw.number(-1, 0.5), *draw.numbers(2, -0.7, 0.6)])
@@ -218,16 +227,25 @@ def from_statsmodels(draw):
                 "The three cutpoints.",
                 cutpoints,
                 marks=2,
+                labels=table.index[1:].tolist(),
                 mistakes={
                     INCREMENTS_AS_CUTPOINTS: thresholds,
                     INCREMENTS_NOT_EXPONENTIATED: thresholds.cumsum(),
+                    FIRST_EXPONENTIATED: np.exp(thresholds).cumsum(),
                 },
             ),
             Number(
                 "at_most_1",
                 f"P(Y ≤ 1) at a dose of {x}.",
                 lambda cutpoints: expit(cutpoints[1] - slope * x),
-                mistakes={OTHER_CONVENTION: lambda cutpoints: expit(cutpoints[1] + slope * x)},
+                between=(0, 1),
+                mistakes={
+                    OTHER_CONVENTION: lambda cutpoints: expit(cutpoints[1] + slope * x),
+                    UPPER_TAIL: expit(-z),
+                    ODDS_FOR_PROBABILITY: np.exp(z),
+                    LOGIT_FOR_PROBABILITY: z,
+                    BOUNDARY_OFF_BY_ONE: expit(cutpoints[0] - slope * x),
+                },
             ),
         ],
         hints=[
@@ -278,41 +296,34 @@ def write_thresholds(draw):
 
 
 @question("From a table of counts to a test")
+@sharpened("p_value", "statistic")
 def counts_to_test(draw):
     ranges = [[(25, 45), (25, 45), (20, 40)], [(8, 20), (20, 40), (45, 75)]]
     counts = np.array([[draw.integer(*ends) for ends in row] for row in ranges])
     table = tallied(["centre", "suburb"], MODES, counts)
     full = ck.multinomial("outcome ~ group", table, weights="n")
     statistic = full.null_deviance - full.deviance
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    pearson = np.sum((counts - expected) ** 2 / expected)
     return Problem(
         given={"counts": counts},
         shown=[pd.DataFrame(counts, ["centre", "suburb"], MODES)],
         parts=[
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 "G² for the hypothesis that the way of travelling does not depend on the home.",
-                statistic,
+                full.null_deviance,
+                full.deviance,
                 places=2,
                 marks=2,
-                mistakes={
-                    WEIGHTS_IGNORED: 0,
-                    FACTOR_TWO_LOST: statistic / 2,
-                    DEVIANCES_DOUBLED: 2 * statistic,
-                    MODELS_REVERSED: -statistic,
-                },
+                mistakes={WEIGHTS_IGNORED: 0, STATISTICS_SWAPPED: pearson},
             ),
-            Number(
-                "df",
-                "Its degrees of freedom.",
-                2,
-                places=0,
-                mistakes={
-                    PREDICTORS_FOR_PARAMETERS: 1,
-                    ALL_CATEGORIES_COUNTED: 3,
-                    FULL_MODEL_DF: full.n_params,
-                },
+            calc.dropped_parameters(
+                "df", "Its degrees of freedom.", [1], logits=2, full=full.n_params
             ),
-            Number("p_value", "Its p-value.", upper_tail, digits=2, mistakes=TAIL_SLIPS),
+            calc.chi_squared_p_value(
+                "p_value", "Its p-value.", "statistic", "df", digits=2, mistakes=SWAPPED_TAIL
+            ),
         ],
         hints=[
             "Make a DataFrame with six rows, and the columns home, mode and n. `q6.counts.ravel()` "
@@ -345,22 +356,15 @@ def survey_to_conclusion(draw):
         given={"counts": counts},
         shown=[pd.DataFrame(counts, ["alone", "tutored"], RATINGS)],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 "The odds ratio for a better result, tutored against alone.",
-                np.exp(slope),
+                slope,
                 places=2,
-                mistakes={
-                    ALPHABETICAL_ORDER: np.exp(jumbled.coef.iloc[0]),
-                    WEIGHTS_IGNORED: 1,
-                    NOT_EXPONENTIATED: slope,
-                },
+                mistakes={ALPHABETICAL_ORDER: np.exp(jumbled.coef.iloc[0]), WEIGHTS_IGNORED: 1},
             ),
-            Number(
-                "interval",
-                "Its 95% Wald interval.",
-                lambda odds_ratio: odds_ratio * reach,
-                places=2,
+            calc.odds_ratio_interval(
+                "interval", "Its 95% Wald interval.", "odds_ratio", se, places=2
             ),
             Choice(
                 "conclusion",

@@ -6,27 +6,21 @@ import numpy as np
 import pandas as pd
 
 import coursekit as ck
-from coursekit.exercises import Choice, Label, Mistake, Number, Problem, listed, question
+from coursekit.exercises import Choice, Mistake, Number, Problem, listed, question
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.cumulative import (
     CUMULATIVE_FOR_CATEGORY,
     GAPS_IGNORED,
     LOWER_TAIL,
 )
-from coursekit.exercises.mistakes.likelihood import (
-    DEVIANCES_DOUBLED,
-    FACTOR_TWO_LOST,
-    FULL_MODEL_DF,
-    MODELS_REVERSED,
-    NULL_PROVED,
-    TAIL_SLIPS,
-    upper_tail,
-)
+from coursekit.exercises.mistakes.goodness_of_fit import SLOPE_FOR_EACH_SPLIT
+from coursekit.exercises.mistakes.likelihood import NULL_PROVED, SWAPPED_TAIL, upper_tail
 from coursekit.exercises.mistakes.logits import (
-    INTERVAL_AFTER_EXP,
-    NOT_EXPONENTIATED,
     ODDS_UPSIDE_DOWN,
-    ONE_UNIT,
+    OTHER_EVENT,
+    OTHER_FIT,
     PROBABILITY_MULTIPLIED,
+    RELATIVE_INTERVAL,
 )
 from coursekit.exercises.mistakes.models import (
     ALPHABETICAL_ORDER,
@@ -34,6 +28,7 @@ from coursekit.exercises.mistakes.models import (
     LEVEL_READ_AS_MISSING,
     ROWS_NOT_FIXED,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 clinic = ck.data.read(ck.data.clinic_file(), merge=["Disease"])
 as_typed = ck.data.read(ck.data.clinic_file(), text=["Disease"])
@@ -125,6 +120,7 @@ def read_the_file(draw):
                 places=0,
                 marks=2,
                 labels=GRADES,
+                between=(0, np.inf),
                 mistakes={SPELLINGS_KEPT_APART: typed, LEVEL_READ_AS_MISSING: [0, *counts[1:]]},
             ),
         ],
@@ -150,12 +146,13 @@ def check_the_numbers(draw):
         given={"age": age},
         shown=[f"Take the patients aged {age} or less."],
         parts=[
-            Number("depression", "Their mean ST depression.", rows[ST].mean()),
+            Number("depression", "Their mean ST depression.", rows[ST].mean(), between=(0, np.inf)),
             Number(
                 "complete",
                 "How many of them have no missing value.",
                 known,
                 places=0,
+                between=(0, np.inf),
                 mistakes={
                     GAPS_IGNORED.saying("That is all of them. Look at `Vessels`."): len(rows)
                 },
@@ -166,6 +163,7 @@ def check_the_numbers(draw):
                 total / known,
                 places=4,
                 within=0.0006,
+                between=(0, np.inf),
                 mistakes={MISSING_AS_ZERO: total / len(rows)},
             ),
         ],
@@ -192,10 +190,11 @@ def fit_the_model(draw):
         given={"step": step},
         shown=[f"Compare two patients who are alike, except that one has {step:g} more of `{ST}`."],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 "That patient's odds of a worse grade, as a multiple of the other's.",
-                ratio,
+                slope,
+                step,
                 places=2,
                 marks=2,
                 mistakes={
@@ -203,21 +202,16 @@ def fit_the_model(draw):
                     ODDS_UPSIDE_DOWN.saying(
                         "That is the odds ratio for a better grade. List the grades lowest first."
                     ): 1 / ratio,
-                    ONE_UNIT: np.exp(slope),
-                    NOT_EXPONENTIATED: step * slope,
                 },
             ),
-            Number(
+            calc.odds_ratio_interval(
                 "interval",
                 "Its 95% Wald interval.",
-                lambda odds_ratio: odds_ratio * reach,
+                "odds_ratio",
+                se,
+                step,
                 places=2,
-                mistakes={
-                    ONE_UNIT.saying(
-                        "You used the standard error for one unit. Multiply it by the step too."
-                    ): lambda odds_ratio: odds_ratio * reach ** (1 / step),
-                    INTERVAL_AFTER_EXP: lambda odds_ratio: odds_ratio * (1 + np.log(reach)),
-                },
+                mistakes={RELATIVE_INTERVAL: lambda odds_ratio: odds_ratio * (1 + np.log(reach))},
             ),
         ],
         hints=[
@@ -234,6 +228,7 @@ def fit_the_model(draw):
 
 
 @question("Check the assumption")
+@sharpened("ordinal", "multinomial")
 def check_the_assumption(draw):
     patient, vessels = a_patient(draw), draw.integer(0, 2)
     row, test = pd.DataFrame([patient | {"Vessels": vessels}]), brant()
@@ -242,23 +237,31 @@ def check_the_assumption(draw):
         given=in_code(patient) | {"vessels": vessels},
         shown=[f"{described(patient)} and `Vessels` = {vessels}."],
         parts=[
-            Number("p_value", "The p-value of Brant's test, for all the terms.", test.p_value),
+            Number(
+                "p_value",
+                "The p-value of Brant's test, for all the terms.",
+                test.p_value,
+                between=(0, 1),
+            ),
             Number(
                 "ordinal",
                 "Your patient's probabilities of None, Mild and Severe, from the ordinal model.",
                 ordered,
                 labels=GRADES,
-                mistakes={CUMULATIVE_FOR_CATEGORY: ordered.cumsum()},
+                between=(0, 1),
+                mistakes={CUMULATIVE_FOR_CATEGORY: ordered.cumsum(), OTHER_FIT: free},
             ),
             Number(
                 "multinomial",
                 "The same three, from a multinomial model with the same formula.",
                 free,
                 labels=GRADES,
+                between=(0, 1),
                 mistakes={
                     ALPHABETICAL_ORDER.saying(
                         "Those are in alphabetical order. Read each probability by its label."
-                    ): free[sorted(GRADES)]
+                    ): free[sorted(GRADES)],
+                    OTHER_FIT: ordered,
                 },
             ),
             Choice(
@@ -296,35 +299,36 @@ def drop_a_predictor(draw):
         given={"age": age},
         shown=[f"Use only the patients aged {age} or less."],
         parts=[
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 "G² for dropping `Vessels` from the ordinal model.",
-                statistic,
+                reduced.deviance,
+                full.deviance,
                 places=2,
                 marks=2,
                 mistakes={
                     ROWS_NOT_FIXED.saying(
                         "Your smaller model also used the patients with no value of `Vessels`. "
                         "Fit both models to the same rows."
-                    ): other_rows.deviance - full.deviance,
-                    FACTOR_TWO_LOST: statistic / 2,
-                    DEVIANCES_DOUBLED: 2 * statistic,
-                    MODELS_REVERSED: -statistic,
+                    ): other_rows.deviance - full.deviance
                 },
             ),
-            Number(
+            calc.dropped_parameters(
                 "df",
                 "Its degrees of freedom.",
-                1,
-                places=0,
-                mistakes={FULL_MODEL_DF: full.n_params},
+                [1],
+                logits=1,
+                full=full.n_params,
+                mistakes={SLOPE_FOR_EACH_SPLIT: 2},
             ),
-            Number("p_value", "Its p-value.", upper_tail, digits=2, mistakes=TAIL_SLIPS),
-            Label(
+            calc.chi_squared_p_value(
+                "p_value", "Its p-value.", "statistic", "df", digits=2, mistakes=SWAPPED_TAIL
+            ),
+            calc.decision(
                 "decision",
                 'At the 5% significance level, do you "reject" the smaller model, or "keep" it?',
-                lambda p_value: "reject" if p_value < 0.05 else "keep",
-                among=["reject", "keep"],
+                "p_value",
+                null=["the smaller model"],
             ),
         ],
         hints=[
@@ -357,8 +361,10 @@ def write_the_conclusion(draw):
                 "Their probability of Mild or Severe with `Vessels` = 0, and with `Vessels` = 1.",
                 diseased,
                 marks=2,
+                between=(0, 1),
+                labels=["Vessels = 0", "Vessels = 1"],
                 mistakes={
-                    LOWER_TAIL.saying("Those are the probabilities of None."): 1 - diseased,
+                    OTHER_EVENT.saying("Those are the probabilities of None."): 1 - diseased,
                     LOWER_TAIL.saying("Those are for None or Mild. You need Mild or Severe."): 1
                     - probabilities["Severe"],
                 },

@@ -31,7 +31,7 @@ def fitted_curves():
     return ck.plot.probability_curves(ck.probability_curves(fit, "ST depression", at=typical))
 
 
-@question("The data")
+@question("The data", needs="notebook")
 def the_data(draw):
     data = Written(
         "data",
@@ -57,7 +57,7 @@ def the_data(draw):
     )
 
 
-@question("The question and the model")
+@question("The question and the model", needs="notebook")
 def the_model(draw):
     plan = Written(
         "plan",
@@ -108,13 +108,13 @@ def the_raw_pattern(draw):
     )
 
 
-@question("The checks")
+@question("The checks", needs="notebook")
 def the_checks(draw):
     checks = Written(
         "checks",
         "Report how you checked the model, what you found, and whether it changes your answer.",
         "The fit reported no separation. There was no clear evidence against proportional odds "
-        "(Brant's test, p = 0.24) or of a poor fit (grouped test, p = 0.34), though neither "
+        "(Brant's test, p = 0.24) or of a poor fit (grouped test, p = 0.37), though neither "
         "test shows that the model is true. No patient stands out: the largest Cook's distance "
         "is 0.024, and the next three are almost as large. A squared term for Vessels improved "
         "the fit (G² = 5.3 on 1 df, p = 0.02). But it moved the odds ratio for ST depression "
@@ -162,7 +162,7 @@ def the_size(draw):
     )
 
 
-@question("The conclusion")
+@question("The conclusion", needs="notebook")
 def the_conclusion(draw):
     conclusion = Written(
         "conclusion",

@@ -1,6 +1,6 @@
 """The numbers, answers and feedback for 13-goodness-of-fit.ipynb."""
 
-from functools import cache, partial
+from functools import cache
 from math import factorial, prod
 
 import numpy as np
@@ -9,20 +9,46 @@ from scipy.special import chdtrc, expit
 
 import coursekit as ck
 from coursekit.exercises import Choice, Mistake, Number, Problem, listed, question, summed
-from coursekit.exercises.mistakes.cumulative import CUMULATIVE_FOR_CATEGORY, OTHER_CONVENTION
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes import WRONG_SIGN
+from coursekit.exercises.mistakes.cumulative import (
+    CUMULATIVE_FOR_CATEGORY,
+    OTHER_CONVENTION,
+    differences,
+)
+from coursekit.exercises.mistakes.goodness_of_fit import (
+    CASES_DEVIANCE,
+    DEVIANCE_KINDS_MIXED,
+    DIVIDED_BY_OBSERVED,
+    EQUAL_CATEGORIES,
+    EVENTS_ONLY,
+    FIT_NOT_ALLOWED_FOR,
+    INDEPENDENCE_DF,
+    MEAN_FOR_VARIANCE,
+    ONE_ROW_SUMMED,
+    ORDINAL_PARAMETERS,
+    PROBABILITIES_FOR_COUNTS,
+    RESIDUAL_NOT_ROOTED,
+    RESIDUAL_OVER_EXPECTED,
+    RESIDUAL_OVER_OBSERVED,
+    SD_FOR_VARIANCE,
+    SLOPE_FOR_EACH_SPLIT,
+    SQUARED_RESIDUAL,
+    VARIANCES_ADDED,
+)
 from coursekit.exercises.mistakes.likelihood import (
+    ARGUMENTS_SWAPPED,
     COUNTS_LEFT_OUT,
-    DEVIANCES_DOUBLED,
     FACTOR_TWO_LOST,
-    MODELS_REVERSED,
+    INTERCEPTS_NOT_COUNTED,
     NULL_PROVED,
     P_OF_THE_NULL,
     STATISTICS_SWAPPED,
-    TAIL_SLIPS,
-    upper_tail,
+    swapped_tail,
 )
-from coursekit.exercises.mistakes.logits import LOG_BASE_TEN
+from coursekit.exercises.mistakes.logits import LOG_BASE_TEN, OTHER_GROUP
 from coursekit.exercises.mistakes.models import CUTPOINTS_NOT_COUNTED
+from coursekit.exercises.questions.precision import sharpened
 
 heart = ck.data.heart()
 GRADES = ["normal", "mild", "severe"]
@@ -41,65 +67,8 @@ COUNTS_NOT_FACTORIAL = Mistake(
     "n! divided by the counts, not their factorials",
     "You divided by the counts themselves. Divide by their factorials.",
 )
-MEAN_FOR_VARIANCE = Mistake(
-    "A count's mean taken for its variance",
-    "That is the mean, nπ. The variance of a binomial count is nπ(1 − π).",
-)
-SD_FOR_VARIANCE = Mistake(
-    "A standard deviation for a variance", "That is the standard deviation. Do not take the root."
-)
-PROBABILITIES_FOR_COUNTS = Mistake(
-    "Probabilities given for expected counts",
-    "Those are the probabilities. Multiply each by the number of cases in its group.",
-)
 LOG_FORGOTTEN = Mistake(
     "The predictor's log not taken", "The predictor is log(years). Take the log, then multiply."
-)
-EQUAL_CATEGORIES = Mistake(
-    "Every category given the same probability",
-    "The model gives the two groups the same probabilities, but the categories can differ. "
-    "Estimate their probabilities from the column totals.",
-)
-DIVIDED_BY_OBSERVED = Mistake(
-    "X² divided by the observed counts", "Divide each squared difference by E, and not by O."
-)
-ALL_CELLS_FREE = Mistake(
-    "Every cell counted as free",
-    "A row's counts add up to its total, so each row has K − 1 free counts, and not K.",
-)
-ONE_COUNT_A_ROW = Mistake(
-    "One free count for each row", "That holds for two categories. Each row has K − 1 free counts."
-)
-PARAMETERS_NOT_SUBTRACTED = Mistake(
-    "The model's parameters not subtracted",
-    "That is the saturated model's number of parameters. Subtract the fitted model's.",
-)
-ORDINAL_PARAMETERS = Mistake(
-    "A multinomial model given shared slopes",
-    "That is for proportional odds. A multinomial model has its own slopes in each logit.",
-)
-CASES_DEVIANCE = Mistake(
-    "−2ℓ of the cases taken for G²",
-    "That is −2ℓ of the single cases. For G², subtract the saturated model's −2ℓ from it.",
-)
-DEVIANCE_KINDS_MIXED = Mistake(
-    "G² and −2ℓ subtracted from each other",
-    "You used G² for one model and −2ℓ for the other. Use the same kind for both.",
-)
-RESIDUAL_NOT_ROOTED = Mistake(
-    "A residual divided by a variance", "Divide O − E by the square root of that number."
-)
-FIT_NOT_ALLOWED_FOR = Mistake(
-    "The variance of E left out",
-    "E was fitted to these counts, so O − E varies less than O. Subtract Var(E) under the root.",
-)
-VARIANCES_ADDED = Mistake(
-    "The variance of E added",
-    "Variances add for independent quantities. But E moves with O, so here Var(E) is subtracted.",
-)
-EVENTS_ONLY = Mistake(
-    "Only the events in the likelihood",
-    "That is the sum over the events. Each of the other cases adds log(1 − π) to ℓ.",
 )
 OUTLIER_FOR_INFLUENTIAL = Mistake(
     "The least probable case taken for the most influential",
@@ -120,9 +89,17 @@ INFLUENTIAL_SO_DELETED = Mistake(
     "Influence does not show that a case is wrong. Leaving out real cases because they disagree "
     "makes the model look better than it is.",
 )
+ONE_CASES_VARIANCE = Mistake(
+    "One case's variance for a count's", "That is for one man. Multiply it by n."
+)
+OTHER_STATISTIC = Mistake(
+    "The comparison of two models for one model's G²",
+    "That compares B with A. VGAM compares B with the saturated model.",
+)
 
 
 @question("The probability of some counts")
+@sharpened("probability", "variance")
 def multinomial_probability(draw):
     counts = np.array([draw.integer(3, 4), draw.integer(1, 2), draw.integer(1, 2)])
     mild, severe = draw.number(0.18, 0.3), draw.number(0.12, 0.25)
@@ -143,6 +120,7 @@ def multinomial_probability(draw):
                 "The multinomial coefficient: how many orders give these counts.",
                 orders,
                 places=0,
+                between=(0, np.inf),
                 mistakes={
                     EVERY_ORDER_COUNTED: factorial(n),
                     COUNTS_NOT_FACTORIAL: factorial(n) / counts.prod(),
@@ -153,6 +131,7 @@ def multinomial_probability(draw):
                 "The probability of these counts.",
                 lambda orders: orders * one_order,
                 places=4,
+                between=(0, 1),
                 mistakes={
                     ORDERS_LEFT_OUT: one_order,
                     COUNTS_LEFT_OUT.saying(
@@ -164,7 +143,12 @@ def multinomial_probability(draw):
                 "variance",
                 f"The variance of the number who are normal, in groups of {n} men.",
                 variance,
-                mistakes={MEAN_FOR_VARIANCE: n * pi[0], SD_FOR_VARIANCE: np.sqrt(variance)},
+                between=(0, np.inf),
+                mistakes={
+                    MEAN_FOR_VARIANCE: n * pi[0],
+                    SD_FOR_VARIANCE: np.sqrt(variance),
+                    ONE_CASES_VARIANCE: variance / n,
+                },
             ),
         ],
         hints=[
@@ -192,7 +176,7 @@ def expected_counts(draw):
     x_beta = slope * np.log(years)
 
     def probabilities(linear_predictor):
-        return np.diff(expit(cutpoints - linear_predictor), prepend=0, append=1)
+        return differences(expit(cutpoints - linear_predictor))
 
     pi = probabilities(x_beta)
     return Problem(
@@ -214,6 +198,8 @@ def expected_counts(draw):
                 lambda x_beta: men * probabilities(x_beta),
                 places=1,
                 marks=2,
+                between=(0, np.inf),
+                labels=GRADES,
                 mistakes={
                     PROBABILITIES_FOR_COUNTS: pi,
                     CUMULATIVE_FOR_CATEGORY: men * np.cumsum(pi),
@@ -235,6 +221,7 @@ def expected_counts(draw):
 
 
 @question("G² and X² by hand")
+@sharpened("g2", "x2")
 def two_statistics(draw):
     ranges = [[(24, 34), (6, 12), (3, 6)], [(14, 22), (9, 15), (10, 16)]]
     observed = np.array([[draw.integer(*ends) for ends in row] for row in ranges])
@@ -263,7 +250,13 @@ def two_statistics(draw):
                 "The three expected counts for mine A.",
                 expected[0],
                 places=2,
-                mistakes={PROBABILITIES_FOR_COUNTS: pi, EQUAL_CATEGORIES: np.full(3, n[0] / 3)},
+                between=(0, np.inf),
+                labels=GRADES,
+                mistakes={
+                    PROBABILITIES_FOR_COUNTS: pi,
+                    EQUAL_CATEGORIES: np.full(3, n[0] / 3),
+                    OTHER_GROUP.saying("Those are for mine B."): expected[1],
+                },
             ),
             Number(
                 "g2",
@@ -272,10 +265,12 @@ def two_statistics(draw):
                 places=2,
                 within=0.06,
                 marks=2,
+                between=(0, np.inf),
                 mistakes={
                     FACTOR_TWO_LOST.saying("That is half of it: G² = 2 Σ O log(O / E)."): g2 / 2,
                     LOG_BASE_TEN: g2 / np.log(10),
                     STATISTICS_SWAPPED: x2,
+                    ONE_ROW_SUMMED: 2 * terms[:3].sum(),
                 },
             ),
             Number(
@@ -285,9 +280,11 @@ def two_statistics(draw):
                 places=2,
                 within=0.06,
                 marks=2,
+                between=(0, np.inf),
                 mistakes={
                     DIVIDED_BY_OBSERVED: ((observed - expected) ** 2 / observed).sum(),
                     STATISTICS_SWAPPED: g2,
+                    ONE_ROW_SUMMED: squares[:3].sum(),
                 },
             ),
         ],
@@ -308,7 +305,7 @@ def two_statistics(draw):
 @question("Test the fit")
 def fit_of_a_table(draw):
     rows, K, slopes = draw.integer(9, 16), draw.integer(3, 5), draw.integer(2, 3)
-    free, m = rows * (K - 1), K - 1 + slopes
+    free, m, nominal = rows * (K - 1), K - 1 + slopes, (K - 1) * (1 + slopes)
     statistic = round((free - m) * draw.number(0.85, 1.25), 1)
     p = chdtrc(free - m, statistic)
     draw.require(p > 0.12)
@@ -319,32 +316,35 @@ def fit_of_a_table(draw):
             f"{slopes} slopes gives G² = {statistic:g}."
         ],
         parts=[
-            Number(
+            calc.residual_df(
                 "df",
                 "The degrees of freedom of G².",
-                free - m,
-                places=0,
+                rows,
+                K,
+                m,
                 mistakes={
-                    ALL_CELLS_FREE: rows * K - m,
-                    ONE_COUNT_A_ROW: rows - m,
-                    PARAMETERS_NOT_SUBTRACTED: free,
                     CUTPOINTS_NOT_COUNTED: free - slopes,
+                    SLOPE_FOR_EACH_SPLIT: free - nominal,
+                    INDEPENDENCE_DF: free - (K - 1),
                 },
             ),
-            Number(
+            calc.chi_squared_p_value(
                 "p_value",
                 "Its p-value.",
-                lambda df: upper_tail(statistic, df),
-                mistakes={slip: partial(value, statistic) for slip, value in TAIL_SLIPS.items()},
+                statistic,
+                "df",
+                mistakes={ARGUMENTS_SWAPPED: lambda df: swapped_tail(statistic, df)},
             ),
-            Number(
+            calc.residual_df(
                 "df_multinomial",
                 "The degrees of freedom for a multinomial model with the same predictors.",
-                free - (K - 1) * (1 + slopes),
-                places=0,
+                rows,
+                K,
+                nominal,
                 mistakes={
+                    INTERCEPTS_NOT_COUNTED: free - (K - 1) * slopes,
                     ORDINAL_PARAMETERS: free - m,
-                    ALL_CELLS_FREE: rows * K - (K - 1) * (1 + slopes),
+                    INDEPENDENCE_DF: free - (K - 1),
                 },
             ),
             Choice(
@@ -371,7 +371,7 @@ def fit_of_a_table(draw):
             f"cutpoints and {slopes} slopes, so df = {free} − {m} = {free - m}, and "
             f"p = {listed(p)}.",
             f"The multinomial model has {K - 1} × {1 + slopes} parameters, so its df is "
-            f"{free - (K - 1) * (1 + slopes)}.",
+            f"{free - nominal}.",
         ],
     )
 
@@ -393,6 +393,7 @@ def two_deviances(draw):
                 "The saturated model's log-likelihood, without the multinomial coefficients.",
                 -saturated / 2,
                 places=2,
+                between=(-np.inf, 0),
                 mistakes={
                     FACTOR_TWO_LOST.saying(
                         "That is twice the log-likelihood. The two deviances differ by −2 times it."
@@ -409,18 +410,16 @@ def two_deviances(draw):
                 lambda loglik_saturated: d_large + 2 * loglik_saturated,
                 also=large,
                 places=2,
-                mistakes={CASES_DEVIANCE: d_large},
+                between=(0, np.inf),
+                mistakes={CASES_DEVIANCE: d_large, OTHER_STATISTIC: small - large},
             ),
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 "The likelihood-ratio statistic for the extra term.",
-                lambda g2_b: small - g2_b,
+                small,
+                "g2_b",
                 places=2,
-                mistakes={
-                    DEVIANCE_KINDS_MIXED: d_large - small,
-                    DEVIANCES_DOUBLED: 2 * (small - large),
-                    MODELS_REVERSED: large - small,
-                },
+                mistakes={DEVIANCE_KINDS_MIXED: d_large - small},
             ),
         ],
         hints=[
@@ -438,6 +437,7 @@ def two_deviances(draw):
 
 
 @question("One cell's residual")
+@sharpened("pearson", "standardised")
 def one_residual(draw):
     n, pi = 10 * draw.integer(6, 12), draw.number(0.6, 0.8)
     expected, variance = n * pi, n * pi * (1 - pi)
@@ -458,7 +458,12 @@ def one_residual(draw):
                 "The cell's Pearson residual.",
                 difference / np.sqrt(expected),
                 places=2,
-                mistakes={RESIDUAL_NOT_ROOTED: difference / expected},
+                mistakes={
+                    RESIDUAL_OVER_EXPECTED: difference / expected,
+                    RESIDUAL_OVER_OBSERVED: difference / np.sqrt(observed),
+                    SQUARED_RESIDUAL: difference**2 / expected,
+                    WRONG_SIGN: -difference / np.sqrt(expected),
+                },
             ),
             Number(
                 "standardised",
@@ -520,6 +525,7 @@ def ungrouped(draw):
                 places=1,
                 within=1,
                 marks=2,
+                between=(0, np.inf),
                 mistakes={
                     FACTOR_TWO_LOST.saying("That is −ℓ. The deviance is −2ℓ."): deviance / 2,
                     EVENTS_ONLY: -2 * terms[0],
@@ -586,6 +592,7 @@ def influential_patient(draw):
                 "The label of the row with the largest Cook's distance, as the library shows it.",
                 row,
                 places=0,
+                between=(0, np.inf),
                 mistakes={mistake: other for mistake, other in rivals.items() if other != row},
             ),
             Number(

@@ -4,93 +4,51 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtri, expit, ndtr
 
-from coursekit.exercises import Choice, Function, Label, Mistake, Number, Problem, listed, question
-from coursekit.exercises.mistakes.cumulative import CUMULATIVE_FOR_CATEGORY, OTHER_CONVENTION
-from coursekit.exercises.mistakes.likelihood import (
-    DEVIANCES_DOUBLED,
-    FACTOR_AS_ONE,
-    FULL_MODEL_DF,
-    NULL_PROVED,
+from coursekit.exercises import Choice, Function, Number, Problem, listed, question
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes.cumulative import (
+    CUMULATIVE_FOR_CATEGORY,
+    OTHER_CONVENTION,
+    UPPER_TAIL,
 )
+from coursekit.exercises.mistakes.likelihood import NULL_PROVED, exceeds_critical
 from coursekit.exercises.mistakes.logits import (
-    BASELINE_LEFT_OUT,
     LOG_BASE_TEN,
     LOG_FOR_LOGIT,
     LOG_NOT_TAKEN,
-    NOT_EXPONENTIATED,
     ODDS_UPSIDE_DOWN,
-    RATIO_SCALED,
-    RISK_RATIO,
+    OTHER_EVENT,
+    PROBABILITY_MULTIPLIED,
 )
-
-WRONG_LINK = Mistake(
-    "The sigmoid used with another link",
-    "You used the sigmoid, which undoes only the logit. Each link has its own F.",
+from coursekit.exercises.mistakes.ordinal import (
+    AS_ADJACENT,
+    AS_CONTINUATION,
+    AS_CUMULATIVE,
+    SLOPE_AS_ODDS_RATIO,
+    SPLIT_RATIO_SLIPS,
+    STAGE_SLIPS,
+    STEP_SLIPS,
+    WRONG_LINK,
+    XB_ADDED,
+    above,
+    cloglog_slips,
+    end_to_end_slips,
+    freed_df_slips,
+    from_hazards,
+    from_steps,
+    hazard_slips,
+    odds_above,
 )
-COMPLEMENT_LEFT_OUT = Mistake(
-    "The complement left out of the cloglog",
-    "exp(−exp(z)) is the probability of being above the split. Subtract it from 1.",
-)
-SLOPE_AS_ODDS_RATIO = Mistake(
-    "exp(β) read as an odds ratio under another link",
-    "exp(β) is an odds ratio only when the link is the logit.",
-)
-OTHER_LOGIT = Mistake(
-    "One kind of ordinal logit for another",
-    "That is another kind of logit. Check which categories go above the line, and which below.",
-)
-STEPS_NOT_CHAINED = Mistake(
-    "Adjacent logits taken for baseline logits",
-    "You compared every category with the lowest. An adjacent logit compares neighbours, so each "
-    "step multiplies the one before it.",
-)
-HAZARD_FOR_PROBABILITY = Mistake(
-    "A hazard taken for a category's probability",
-    "A hazard is the probability of stopping, among those who reached the stage. Multiply it by "
-    "the probability of reaching the stage.",
-)
-ONE_STAGE_PASSED = Mistake(
-    "Only the previous stage counted",
-    "To reach a stage, a case must go on at every earlier one, and not only at the one before.",
-)
-AS_CUMULATIVE = OTHER_LOGIT.saying(
-    "That is for cumulative logits, which set all the categories up to j against the rest."
-)
-AS_ADJACENT = OTHER_LOGIT.saying(
-    "That is for adjacent-category logits, which set j against the next category alone."
-)
-AS_CONTINUATION = OTHER_LOGIT.saying(
-    "That is for continuation-ratio logits, which set j alone against all the higher categories."
-)
-
-
-def cloglog_inverse(z):
-    return 1 - np.exp(-np.exp(z))
-
-
-def above(counts):
-    """How much lies above each split."""
-    return np.cumsum(counts[::-1])[::-1][1:]
-
-
-def scaled(ratios):
-    return ratios / ratios.sum()
-
-
-def from_adjacent(eta):
-    return scaled(np.exp(-np.cumsum([0, *eta])))
-
-
-def from_hazards(h):
-    return np.cumprod([1, *(1 - h)]) * [*h, 1]
+from coursekit.exercises.questions.precision import sharpened
 
 
 @question("Undo the link")
+@sharpened("middle")
 def undo_the_link(draw):
     cutpoints = np.array([draw.number(-0.5, 0.2, places=1), draw.number(0.9, 1.5, places=1)])
     xb = draw.number(0.4, 0.9, places=1)
     z = cutpoints - xb
-    gamma = cloglog_inverse(z)
+    gamma = 1 - np.exp(-np.exp(z))
     return Problem(
         given={"cutpoints": cutpoints, "xb": xb},
         shown=[f"The two cutpoints are {listed(cutpoints, 1)}. Your case has xβ = {xb:g}."],
@@ -99,22 +57,26 @@ def undo_the_link(draw):
                 "probit",
                 "P(Y = 0), if the link is the probit.",
                 ndtr(z[0]),
-                mistakes={WRONG_LINK: expit(z[0]), OTHER_CONVENTION: ndtr(cutpoints[0] + xb)},
+                between=(0, 1),
+                mistakes={
+                    WRONG_LINK: expit(z[0]),
+                    OTHER_CONVENTION: ndtr(cutpoints[0] + xb),
+                    UPPER_TAIL: ndtr(-z[0]),
+                },
             ),
             Number(
                 "gamma",
                 "P(Y ≤ 0) and P(Y ≤ 1), if the link is the cloglog.",
                 gamma,
-                mistakes={
-                    WRONG_LINK: expit(z),
-                    COMPLEMENT_LEFT_OUT: 1 - gamma,
-                    OTHER_CONVENTION: cloglog_inverse(cutpoints + xb),
-                },
+                between=(0, 1),
+                labels=[0, 1],
+                mistakes=cloglog_slips(cutpoints, xb),
             ),
             Number(
                 "middle",
                 "P(Y = 1), if the link is the cloglog.",
                 lambda gamma: gamma[1] - gamma[0],
+                between=(0, 1),
                 mistakes={CUMULATIVE_FOR_CATEGORY: lambda gamma: gamma[1]},
             ),
         ],
@@ -132,6 +94,7 @@ def undo_the_link(draw):
 
 
 @question("Read a slope under another link")
+@sharpened("treated")
 def read_a_slope(draw):
     slope, control = draw.number(0.4, 0.9), draw.number(0.2, 0.55)
     power, ratio = np.exp(-slope), np.exp(slope)
@@ -147,11 +110,16 @@ def read_a_slope(draw):
                 "P(Y > 1) with the drug.",
                 control**power,
                 marks=2,
+                between=(0, 1),
                 mistakes={
                     SLOPE_AS_ODDS_RATIO: ratio * control / (1 - control + ratio * control),
                     OTHER_CONVENTION.saying(
                         "That lowers the probability. We subtract xβ, so the power is exp(−β)."
                     ): control**ratio,
+                    PROBABILITY_MULTIPLIED.saying(
+                        "exp(β) does not multiply a probability. Here it gives a power."
+                    ): ratio * control,
+                    OTHER_EVENT.saying("That is P(Y ≤ 1)."): 1 - control**power,
                 },
             ),
             Choice(
@@ -193,6 +161,7 @@ def read_a_slope(draw):
 
 
 @question("Three logits from one row of counts")
+@sharpened("continuation")
 def three_logits(draw):
     counts = np.array([draw.integer(12, 70) for _ in range(5)])
     j = draw.integer(1, 2)
@@ -206,9 +175,8 @@ def three_logits(draw):
 
     def part(kind, name):
         slips = {confused[other]: np.log(odds[other]) for other in odds if other != kind}
-        slips |= {LOG_NOT_TAKEN: odds[kind], LOG_BASE_TEN: np.log10(odds[kind])}
-        slips |= {ODDS_UPSIDE_DOWN.saying("The lower side goes on top."): -np.log(odds[kind])}
-        return Number(kind, f"The {name} logit for j = {j}.", np.log(odds[kind]), mistakes=slips)
+        slips[LOG_FOR_LOGIT] = np.log(odds[kind] / (1 + odds[kind]))
+        return calc.log_odds(kind, f"The {name} logit for j = {j}.", odds[kind], mistakes=slips)
 
     return Problem(
         given={"counts": counts, "j": j},
@@ -234,7 +202,8 @@ def adjacent_probabilities(draw):
     alpha = draw.numbers(3, 0.3, 1.8, places=1)
     slope, x = draw.number(0.3, 0.6), draw.integer(2, 3)
     eta = alpha - slope * x
-    ratios = np.exp(-np.cumsum(eta))
+    steps, ratios = np.exp(-eta), np.exp(-np.cumsum(eta))
+    slips = {mistake: slip(steps) for mistake, slip in STEP_SLIPS.items()}
     return Problem(
         given={"alpha": alpha, "slope": slope, "x": x},
         shown=[
@@ -244,32 +213,18 @@ def adjacent_probabilities(draw):
             Number(
                 "pi",
                 "The four probabilities, lowest category first.",
-                from_adjacent(eta),
+                from_steps(steps),
                 marks=2,
-                mistakes={
-                    STEPS_NOT_CHAINED: scaled(np.exp([0, *-eta])),
-                    ODDS_UPSIDE_DOWN.saying(
-                        "ηⱼ has the lower category on top. One step up multiplies by exp(−ηⱼ)."
-                    ): from_adjacent(-eta),
-                    OTHER_CONVENTION.saying("You added xβ. This model subtracts it."): (
-                        from_adjacent(alpha + slope * x)
-                    ),
-                    BASELINE_LEFT_OUT: np.array([1, *ratios]) / ratios.sum(),
-                },
+                between=(0, 1),
+                labels=[0, 1, 2, 3],
+                mistakes=slips | {XB_ADDED: from_steps(np.exp(-alpha - slope * x))},
             ),
-            Number(
+            calc.odds_ratio(
                 "ends",
                 "The odds ratio of category 3 against category 0, for one more unit of x.",
-                np.exp(3 * slope),
+                3 * slope,
                 places=2,
-                mistakes={
-                    STEPS_NOT_CHAINED.saying(
-                        "That is for one step between neighbours. From 0 to 3 there are three."
-                    ): np.exp(slope),
-                    RATIO_SCALED.saying("The three steps multiply. Raise exp(β) to the power 3."): 3
-                    * np.exp(slope),
-                    NOT_EXPONENTIATED: 3 * slope,
-                },
+                mistakes=end_to_end_slips(slope, steps=3),
             ),
         ],
         hints=[
@@ -277,10 +232,9 @@ def adjacent_probabilities(draw):
             "Write all four as multiples of π₀, and divide by their sum.",
         ],
         working=[
-            f"The logits are {listed(eta, 2)}, so the three steps multiply by "
-            f"{listed(np.exp(-eta))}.",
+            f"The logits are {listed(eta, 2)}, so the three steps multiply by {listed(steps)}.",
             f"As multiples of π₀, the categories are 1, {listed(ratios)}. Dividing by their sum, "
-            f"{listed(1 + ratios.sum())}, gives {listed(from_adjacent(eta))}.",
+            f"{listed(1 + ratios.sum())}, gives {listed(from_steps(steps))}.",
             f"Each of three steps gains a factor exp(β), so the odds ratio is exp(3 × "
             f"{slope:.2f}) = {listed(np.exp(3 * slope), 2)}.",
         ],
@@ -304,24 +258,18 @@ def continuation_probabilities(draw):
                 "hazards",
                 "The three hazards, P(Y = j | Y ≥ j).",
                 h,
-                mistakes={
-                    OTHER_CONVENTION.saying("You added xβ. This model subtracts it."): expit(
-                        alpha + slope * x
-                    ),
-                },
+                between=(0, 1),
+                labels=[0, 1, 2],
+                mistakes=hazard_slips(alpha, slope * x),
             ),
             Number(
                 "pi",
                 "The four probabilities, lowest category first.",
-                lambda hazards: from_hazards(hazards),
+                from_hazards,
                 marks=2,
-                mistakes={
-                    HAZARD_FOR_PROBABILITY: np.array([*h, 1 - h[-1]]),
-                    ONE_STAGE_PASSED: np.array([1, *(1 - h)]) * [*h, 1],
-                    AS_CUMULATIVE.saying(
-                        "You subtracted, as for cumulative probabilities. Hazards are multiplied."
-                    ): np.diff(h, prepend=0, append=1),
-                },
+                between=(0, 1),
+                labels=[0, 1, 2, 3],
+                mistakes=STAGE_SLIPS,
             ),
             Choice(
                 "meaning",
@@ -375,6 +323,8 @@ def write_the_logits(draw):
                         "denominator."
                     ): lambda n: np.log(n[:-1] / (n[:-1] + above(n))),
                     LOG_NOT_TAKEN: lambda n: n[:-1] / above(n),
+                    LOG_BASE_TEN: lambda n: np.log10(n[:-1] / above(n)),
+                    ODDS_UPSIDE_DOWN: lambda n: np.log(above(n) / n[:-1]),
                 },
             )
         ],
@@ -392,6 +342,7 @@ def write_the_logits(draw):
 
 
 @question("Free a slope, and test it")
+@sharpened("statistic")
 def free_a_slope(draw):
     categories, levels = draw.integer(4, 6), draw.integer(3, 4)
     df = (categories - 2) * (levels - 1)
@@ -410,32 +361,29 @@ def free_a_slope(draw):
             pd.DataFrame([chdtri(dfs, 0.05).round(2)], ["critical value"], dfs),
         ],
         parts=[
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 "The likelihood-ratio statistic, G².",
-                statistic,
+                shared,
+                free,
                 places=1,
                 within=0.06,
-                mistakes={DEVIANCES_DOUBLED: 2 * statistic},
             ),
             Number(
                 "df",
                 "Its degrees of freedom.",
                 df,
                 places=0,
-                mistakes={
-                    FACTOR_AS_ONE: categories - 2,
-                    FULL_MODEL_DF.saying(
-                        "That counts all the free slopes. The smaller model already has one for "
-                        "each dummy."
-                    ): (categories - 1) * (levels - 1),
-                },
+                between=(0, np.inf),
+                mistakes=freed_df_slips(categories - 1, levels - 1, factor=True),
             ),
-            Label(
+            calc.decision_if(
                 "decision",
                 'At the 5% level, do you "reject" or "keep" proportional odds for `clinic`?',
-                lambda statistic, df: "reject" if statistic > chdtri(df, 0.05) else "keep",
-                among=["reject", "keep"],
+                exceeds_critical,
+                "statistic",
+                "df",
+                null=["proportional odds", "proportional odds for clinic"],
             ),
         ],
         hints=[
@@ -455,7 +403,7 @@ def free_a_slope(draw):
 def after_a_rejection(draw):
     old = np.array([draw.integer(50, 70), draw.integer(170, 200), draw.integer(50, 70)])
     new = np.array([draw.integer(95, 120), draw.integer(70, 90), draw.integer(95, 120)])
-    odds = [above(counts) / np.cumsum(counts)[:-1] for counts in (old, new)]
+    odds = [odds_above(old), odds_above(new)]
     ratios = odds[1] / odds[0]
     return Problem(
         given={"old": old, "new": new},
@@ -466,13 +414,9 @@ def after_a_rejection(draw):
                 "The odds ratio of being above each of the two splits, new drug against old.",
                 ratios,
                 places=2,
-                mistakes={
-                    ODDS_UPSIDE_DOWN.saying(
-                        "Put those above the split on top, and the new drug on top."
-                    ): 1 / ratios,
-                    RISK_RATIO: (above(new) / new.sum()) / (above(old) / old.sum()),
-                    AS_ADJACENT: (new[1:] / new[:-1]) / (old[1:] / old[:-1]),
-                },
+                between=(0, np.inf),
+                labels=["worse|same", "same|better"],
+                mistakes={mistake: slip(new, old) for mistake, slip in SPLIT_RATIO_SLIPS.items()},
             ),
             Choice(
                 "remedy",

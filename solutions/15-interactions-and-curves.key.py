@@ -7,22 +7,26 @@ import pandas as pd
 from scipy.special import chdtri, expit
 
 import coursekit as ck
-from coursekit.exercises import Choice, Label, Mistake, Number, Problem, listed, question, summed
-from coursekit.exercises.mistakes.likelihood import (
-    ALL_CATEGORIES_COUNTED,
-    DEVIANCES_DOUBLED,
-    DUMMY_FOR_EVERY_LEVEL,
-    ONE_LOGIT_COUNTED,
+from coursekit.exercises import Choice, Mistake, Number, Problem, listed, question, summed
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes.cumulative import ONE_GROUPS_ODDS
+from coursekit.exercises.mistakes.interactions import (
+    BOTH_MAIN_EFFECTS,
+    INTERACTION_ALONE,
+    MAIN_EFFECT_ALONE,
+    dummy_ratio_slips,
 )
+from coursekit.exercises.mistakes.likelihood import exceeds_critical
 from coursekit.exercises.mistakes.logits import (
-    LOG_BASE_TEN,
+    LOGIT_FOR_SLOPE,
     NOT_EXPONENTIATED,
     ODDS_UPSIDE_DOWN,
     ONE_AGAINST_REST,
-    ONE_UNIT,
-    RATIO_SCALED,
+    OTHER_CATEGORY,
+    OTHER_GROUP,
     RISK_RATIO,
 )
+from coursekit.exercises.questions.precision import sharpened
 
 COLLAPSIBLE = Mistake(
     "The marginal odds ratio taken to equal the conditional one",
@@ -32,18 +36,6 @@ COLLAPSIBLE = Mistake(
 CHANGE_AS_CONFOUNDING = Mistake(
     "Any change in an odds ratio taken for confounding",
     "Confounding needs the groups to differ in their mix of towns. Here the mix is the same.",
-)
-MAIN_EFFECT_ALONE = Mistake(
-    "A main effect read without its interaction",
-    "A main effect applies only where the other predictor is 0. Add the interaction's part.",
-)
-INTERACTION_ALONE = Mistake(
-    "An interaction read without its main effect",
-    "The interaction gives only a difference from the main effect. Add the main effect to it.",
-)
-PRODUCT_WITHOUT_X = Mistake(
-    "An interaction not multiplied by the predictor",
-    "The interaction's column is views × degree, so multiply its coefficient by the views.",
 )
 LOGITS_FOR_PROBABILITIES = Mistake(
     "A difference of logits for a difference of probabilities",
@@ -62,8 +54,7 @@ STEP_SQUARED = Mistake(
     "You squared the change in x. You need the change in x²: the new x² minus the old x².",
 )
 TWO_LEFT_OUT = Mistake(
-    "The 2 left out of a square's derivative",
-    "The derivative of β₂x² is 2β₂x, so divide by 2β₂.",
+    "The 2 left out of a square's derivative", "The derivative of β₂x² is 2β₂x, so divide by 2β₂."
 )
 OLD_PROBABILITIES_KEPT = Mistake(
     "IIA taken to keep probabilities, not odds",
@@ -86,6 +77,11 @@ NOT_CENTRED = Mistake(
 voters = ck.data.voters()
 PARTIES = ["Democrat", "Independent", "Republican"]
 
+EQUAL_LOSSES = Mistake(
+    "A quarter given to the new alternative",
+    "The blue bus does not get a quarter of the travellers. It gets as many as the red bus.",
+)
+
 
 @cache
 def fitted(formula, baseline="Democrat"):
@@ -97,23 +93,26 @@ def ratio_of_odds(before, after):
 
 
 @question("An odds ratio from counts")
+@sharpened("odds_ratio", "coefficient")
 def odds_ratio_from_counts(draw):
     counts = np.array([[draw.integer(30, 150) for _ in range(3)] for _ in range(2)])
     (walk_0, bus_0, cycle_0), (walk_1, bus_1, cycle_1) = counts
     ratio = (cycle_1 / walk_1) / (cycle_0 / walk_0)
     draw.require(0.3 < ratio < 4)
     before, after = counts[:, 2] / counts.sum(axis=1)
+    bus_ratio = (bus_1 / walk_1) / (bus_0 / walk_0)
     return Problem(
         given={"counts": counts},
         shown=[pd.DataFrame(counts, pd.Index(["no", "yes"], name="job"), ["walk", "bus", "cycle"])],
         parts=[
-            Number(
+            calc.log_odds(
                 "intercept",
                 "The intercept in the logit of cycle against walk.",
-                np.log(cycle_0 / walk_0),
+                cycle_0 / walk_0,
                 mistakes={
                     ONE_AGAINST_REST: np.log(before / (1 - before)),
-                    LOG_BASE_TEN: np.log10(cycle_0 / walk_0),
+                    OTHER_CATEGORY: np.log(bus_0 / walk_0),
+                    OTHER_GROUP: np.log(cycle_1 / walk_1),
                 },
             ),
             Number(
@@ -121,18 +120,24 @@ def odds_ratio_from_counts(draw):
                 "The odds ratio of cycle against walk, for a job against no job.",
                 ratio,
                 places=2,
+                between=(0, np.inf),
                 mistakes={
                     ODDS_UPSIDE_DOWN: 1 / ratio,
                     ONE_AGAINST_REST: ratio_of_odds(before, after),
                     RISK_RATIO: after / before,
+                    OTHER_CATEGORY: bus_ratio,
+                    ONE_GROUPS_ODDS: cycle_1 / walk_1,
                 },
             ),
-            Number(
+            calc.log_odds(
                 "coefficient",
                 "The coefficient of `job[yes]` in that logit.",
-                lambda odds_ratio: np.log(odds_ratio),
+                "odds_ratio",
                 places=2,
-                mistakes={LOG_BASE_TEN: lambda odds_ratio: np.log10(odds_ratio)},
+                mistakes={
+                    OTHER_CATEGORY: np.log(bus_ratio),
+                    LOGIT_FOR_SLOPE: np.log(cycle_1 / walk_1),
+                },
             ),
         ],
         hints=[
@@ -149,6 +154,7 @@ def odds_ratio_from_counts(draw):
 
 
 @question("Two towns together")
+@sharpened("conditional")
 def two_towns_together(draw):
     low = draw.integer(5, 25)
     high = draw.integer(low + 15, 55)
@@ -158,6 +164,7 @@ def two_towns_together(draw):
     pi = counts / 100
     within, together = ratio_of_odds(*pi[0]), ratio_of_odds(*pi.mean(axis=0))
     without, reminded = counts.sum(axis=0)
+    rounded_odds = np.round(pi[0] / (1 - pi[0]), 4)
     return Problem(
         given={"counts": counts},
         shown=[
@@ -171,6 +178,8 @@ def two_towns_together(draw):
                 within,
                 places=2,
                 within=0.01 * within,
+                between=(0, np.inf),
+                also=rounded_odds[1] / rounded_odds[0],
                 mistakes={RISK_RATIO: high / low, ODDS_UPSIDE_DOWN: 1 / within},
             ),
             Number(
@@ -179,7 +188,12 @@ def two_towns_together(draw):
                 together,
                 places=2,
                 marks=2,
-                mistakes={COLLAPSIBLE: within, RISK_RATIO: reminded / without},
+                between=(0, np.inf),
+                mistakes={
+                    COLLAPSIBLE: within,
+                    RISK_RATIO: reminded / without,
+                    ODDS_UPSIDE_DOWN: 1 / together,
+                },
             ),
             Choice(
                 "reason",
@@ -209,6 +223,7 @@ def two_towns_together(draw):
 
 
 @question("Read an interaction")
+@sharpened("odds_ratio")
 def read_an_interaction(draw):
     (party, baseline), views = draw.sample(PARTIES, 2), draw.integer(2, 6)
     fit = fitted("party ~ views * degree" + draw.choice(["", " + age", " + income"]), baseline)
@@ -223,20 +238,19 @@ def read_an_interaction(draw):
                 "slope",
                 "The slope of views for people with a degree.",
                 b_x + b_xd,
-                mistakes={MAIN_EFFECT_ALONE: b_x, INTERACTION_ALONE: b_xd},
+                mistakes={
+                    MAIN_EFFECT_ALONE: b_x,
+                    INTERACTION_ALONE: b_xd,
+                    BOTH_MAIN_EFFECTS: b_x + b_d + b_xd,
+                },
             ),
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 f"The odds ratio for a degree against no degree, at views {views}.",
-                np.exp(difference),
+                difference,
                 places=2,
                 marks=2,
-                mistakes={
-                    MAIN_EFFECT_ALONE: np.exp(b_d),
-                    INTERACTION_ALONE: np.exp(views * b_xd),
-                    PRODUCT_WITHOUT_X: np.exp(b_d + b_xd),
-                    NOT_EXPONENTIATED: difference,
-                },
+                mistakes=dummy_ratio_slips(b_d, b_xd, at=views),
             ),
             Choice(
                 "centring",
@@ -267,11 +281,12 @@ def read_an_interaction(draw):
 
 
 @question("Test an interaction")
+@sharpened("statistic")
 def interaction_test(draw):
     categories, levels = draw.integer(3, 5), draw.integer(3, 5)
     df, full = (categories - 1) * (levels - 1), draw.number(900, 1800, places=1)
     statistic = draw.number(3, 36, places=1)
-    additive = round(full + statistic, 1)
+    additive, parameters = round(full + statistic, 1), (categories - 1) * 2 * levels
     dfs = np.arange(1, 21)
     critical = chdtri(dfs, 0.05).round(2)
     draw.require(abs(statistic - critical[df - 1]) > 1)
@@ -292,30 +307,21 @@ def interaction_test(draw):
             f"On 11 to 20 df they are {listed(critical[10:], 2)}.",
         ],
         parts=[
-            Number(
+            calc.dropped_parameters(
                 "df",
                 "The test's degrees of freedom.",
-                df,
-                places=0,
-                mistakes={
-                    ONE_LOGIT_COUNTED: levels - 1,
-                    ALL_CATEGORIES_COUNTED: categories * (levels - 1),
-                    DUMMY_FOR_EVERY_LEVEL: (categories - 1) * levels,
-                },
+                [levels - 1],
+                categories - 1,
+                full=parameters,
             ),
-            Number(
-                "statistic",
-                "G².",
-                statistic,
-                places=1,
-                within=0.06,
-                mistakes={DEVIANCES_DOUBLED: 2 * statistic},
-            ),
-            Label(
+            calc.likelihood_ratio("statistic", "G².", additive, full, places=1, within=0.06),
+            calc.decision_if(
                 "decision",
                 "At the 5% significance level, do you reject or keep the additive model?",
-                lambda statistic, df: "reject" if statistic > chdtri(df, 0.05) else "keep",
-                among=["reject", "keep"],
+                exceeds_critical,
+                "statistic",
+                "df",
+                null=["the additive model", "no interaction"],
             ),
         ],
         hints=[
@@ -349,13 +355,21 @@ def two_scales(draw):
                 "The odds ratio for a tutor, at each of the two values of hours.",
                 np.exp([b_d, b_d]),
                 places=2,
-                mistakes={NOT_EXPONENTIATED: [b_d, b_d], RISK_RATIO: after / before},
+                between=(0, np.inf),
+                labels=hours.tolist(),
+                mistakes={
+                    NOT_EXPONENTIATED: [b_d, b_d],
+                    RISK_RATIO: after / before,
+                    ONE_GROUPS_ODDS: np.exp(without + b_d),
+                },
             ),
             Number(
                 "differences",
                 "P(pass) with a tutor minus P(pass) without one, at each of the two values.",
                 after - before,
                 marks=2,
+                between=(-1, 1),
+                labels=hours.tolist(),
                 mistakes={LOGITS_FOR_PROBABILITIES: [b_d, b_d]},
             ),
             Choice(
@@ -388,6 +402,7 @@ def two_scales(draw):
 
 
 @question("A square")
+@sharpened("odds_ratio")
 def a_square(draw):
     b_1, b_2 = draw.number(0.12, 0.3), -draw.number(0.0015, 0.0035, places=4)
     start = draw.integer(20, 60)
@@ -401,16 +416,15 @@ def a_square(draw):
             f"has the coefficient {listed(b_2, 4)}."
         ],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 f"The odds ratio for age {end} against age {start}.",
-                np.exp(change),
+                change,
                 places=2,
                 marks=2,
                 mistakes={
                     SQUARE_LEFT_OUT: np.exp(5 * b_1),
                     STEP_SQUARED: np.exp(5 * b_1 + 25 * b_2),
-                    NOT_EXPONENTIATED: change,
                 },
             ),
             Number(
@@ -448,6 +462,7 @@ def a_square(draw):
 
 
 @question("A new bus")
+@sharpened("by_iia")
 def a_new_bus(draw):
     car, bus = draw.number(0.3, 0.55), draw.number(0.15, 0.35)
     train = round(1 - car - bus, 2)
@@ -464,12 +479,15 @@ def a_new_bus(draw):
                 "The probability of the car under IIA, if the blue bus has the red bus's logit.",
                 by_iia,
                 marks=2,
-                mistakes={OLD_PROBABILITIES_KEPT: car},
+                between=(0, 1),
+                mistakes={OLD_PROBABILITIES_KEPT: car, EQUAL_LOSSES: car * 3 / 4},
             ),
             Number(
                 "by_twins",
                 "The probabilities of the car and of the blue bus, if the buses are perfect twins.",
                 [car, bus / 2],
+                between=(0, 1),
+                labels=["car", "blue bus"],
                 mistakes={IIA_FOR_TWINS: [by_iia, bus / (1 + bus)], TWIN_NOT_HALVED: [car, bus]},
             ),
             Choice(
@@ -521,15 +539,11 @@ def numbers_for_a_report(draw):
         },
         shown=[f"Your model is `{formula}`. Compare {party} with {baseline}."],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "income",
                 f"The odds ratio for an income that is {bands} bands higher.",
-                ratio,
-                mistakes={
-                    ONE_UNIT: np.exp(slope),
-                    RATIO_SCALED: bands * np.exp(slope),
-                    NOT_EXPONENTIATED: bands * slope,
-                },
+                slope,
+                bands,
             ),
             Number(
                 "degree",
@@ -538,6 +552,8 @@ def numbers_for_a_report(draw):
                 here,
                 places=2,
                 marks=2,
+                between=(0, np.inf),
+                labels=["odds ratio", "lower", "upper"],
                 mistakes={NOT_CENTRED: at_zero, NOT_EXPONENTIATED: np.log(here)},
             ),
             Choice(

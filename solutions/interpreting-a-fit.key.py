@@ -7,26 +7,12 @@ import pandas as pd
 from scipy.stats import norm
 
 import coursekit as ck
-from coursekit.exercises import Mistake, Number, Plot, Problem, Written, listed, question
+from coursekit.exercises import Number, Plot, Problem, Written, listed, question
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes.classifiers import ERROR_FOR_ACCURACY
+from coursekit.exercises.mistakes.logits import ODDS_UPSIDE_DOWN
 
 voters = ck.data.voters()
-
-STEP_AFTER_EXPONENTIAL = Mistake(
-    "The odds ratio multiplied by the step",
-    "Each band multiplies the odds again. Multiply the slope by the step, and then take exp.",
-)
-STEP_LEFT_OUT = Mistake(
-    "The odds ratio for one unit", "That is for one band. Multiply the slope by the step first."
-)
-OTHER_DIRECTION = Mistake(
-    "The cumulative odds ratio turned over",
-    "That is for the odds of a higher category. The question asks about a lower one, and the "
-    "model subtracts xβ.",
-)
-ERROR_FOR_ACCURACY = Mistake(
-    "The error rate for the accuracy",
-    "That is the share of patients whom the rule gets wrong.",
-)
 
 
 @cache
@@ -67,15 +53,7 @@ def odds_ratio_in_words(draw):
             f"standard error {listed(se, 4)}. Compare people whose incomes are {step} bands apart."
         ],
         parts=[
-            Number(
-                "ratio",
-                f"The odds ratio for {step} more bands.",
-                ratio,
-                mistakes={
-                    STEP_AFTER_EXPONENTIAL: step * np.exp(slope),
-                    STEP_LEFT_OUT: np.exp(slope),
-                },
-            ),
+            calc.odds_ratio("ratio", f"The odds ratio for {step} more bands.", slope, step),
             Written(
                 "meaning",
                 "In two or three sentences, say what this odds ratio means. Give its 95% interval, "
@@ -176,11 +154,16 @@ def cumulative_in_words(draw):
         given={"slope": slope, "se": se},
         shown=[f"The slope for the drug is {listed(slope, 2)}, with standard error {se:.2f}."],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "ratio",
                 "The odds ratio for having no pain, for the drug against the placebo.",
-                ratio,
-                mistakes={OTHER_DIRECTION: np.exp(slope)},
+                -slope,
+                mistakes={
+                    ODDS_UPSIDE_DOWN.saying(
+                        "That is for the odds of a higher category. The question asks about a "
+                        "lower one, and the model subtracts xβ."
+                    ): np.exp(slope)
+                },
             ),
             Written(
                 "report",
@@ -228,7 +211,9 @@ def large_p_value(draw):
             f"probability of {p} that the odds ratio is 1.”",
         ],
         parts=[
-            Number("limits", "The 95% Wald interval for the odds ratio.", [low, high], places=2),
+            calc.odds_ratio_interval(
+                "limits", "The 95% Wald interval for the odds ratio.", np.exp(slope), se, places=2
+            ),
             Written(
                 "correction",
                 "Say what is wrong with each of the draft's sentences, and write a better one.",
@@ -279,6 +264,7 @@ def impressive_accuracy(draw):
                 "benchmark",
                 "The accuracy, as a proportion, of sending everyone home.",
                 home / 500,
+                between=(0, 1),
                 mistakes={ERROR_FOR_ACCURACY: 1 - home / 500},
             ),
             Written(

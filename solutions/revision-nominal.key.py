@@ -2,73 +2,66 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtri, expit, softmax
+from scipy.special import chdtri
 
 import coursekit as ck
-from coursekit.exercises import Choice, Label, Mistake, Number, Problem, listed, question, summed
+from coursekit.exercises import Choice, Mistake, Number, Problem, listed, question, summed
+from coursekit.exercises.kinds import calculations as calc
+from coursekit.exercises.mistakes.goodness_of_fit import EQUAL_CATEGORIES, ONE_ROW_SUMMED
+from coursekit.exercises.mistakes.interactions import (
+    BOTH_MAIN_EFFECTS,
+    INTERACTION_ALONE,
+    MAIN_EFFECT_ALONE,
+    dummy_ratio_slips,
+)
 from coursekit.exercises.mistakes.likelihood import (
-    ALL_CATEGORIES_COUNTED,
-    DEVIANCES_DOUBLED,
-    DUMMY_FOR_EVERY_LEVEL,
-    FACTOR_AS_ONE,
     FACTOR_TWO_LOST,
-    FULL_MODEL_DF,
-    INTERCEPTS_NOT_COUNTED,
-    MODELS_REVERSED,
     NULL_PROVED,
-    ONE_LOGIT_COUNTED,
     STATISTICS_SWAPPED,
     VARIANCE_FOR_SE,
 )
 from coursekit.exercises.mistakes.logits import (
     BASELINE_CANNOT_WIN,
-    BASELINE_LEFT_OUT,
     BASELINE_UNCHANGED,
     INTERCEPT_LEFT_OUT,
-    INTERVAL_AFTER_EXP,
     LOG_BASE_TEN,
     LOG_NOT_TAKEN,
-    NOT_EXPONENTIATED,
+    LOGIT_FOR_SLOPE,
+    LOGITS_ADDED,
     ONE_AGAINST_REST,
-    ONE_STANDARD_ERROR,
-    ONE_UNIT,
-    PAIR_REVERSED,
+    OTHER_CATEGORY,
+    OTHER_GROUP,
     PROBABILITY_MULTIPLIED,
-    RATIO_SCALED,
-    SEPARATE_SIGMOIDS,
 )
-from coursekit.exercises.mistakes.models import CAUSE_CLAIMED, PENALTY_HALVED
+from coursekit.exercises.mistakes.models import CAUSE_CLAIMED
+from coursekit.exercises.questions.precision import sharpened
 
 BOTH_WAYS = np.array([-1, 1])
 DECIDE = 'At the 5% significance level, do you "reject" the null hypothesis, or "keep" it?'
 
-INTERACTION_LEFT_OUT = Mistake(
-    "A main effect read without its interaction",
-    "That uses the main effect alone, which is for the reference group. Add the interaction.",
-)
-MAIN_EFFECT_LEFT_OUT = Mistake(
-    "An interaction read without its main effect",
-    "That uses the interaction alone. It is a difference, so add it to the main effect.",
-)
-INTERACTION_ADDED_ONCE = Mistake(
-    "An interaction not multiplied by the predictor",
-    "The interaction's column is the dummy times `age`. Multiply its coefficient by the age.",
-)
 
-
-def decision(statistic, critical):
-    return "reject" if statistic > critical else "keep"
+OTHER_PAIR = Mistake(
+    "G² for another pair of models",
+    "That tests mark and school together. Compare the two models that differ only in school.",
+)
+EVERY_COUNT = Mistake(
+    "Every count used for one log odds ratio", "Use only the four counts for water and tea."
+)
+YEARS_FOR_DECADES = Mistake(
+    "A step in years for decades", "`age` counts decades, so ten years is one unit."
+)
 
 
 def compared(statistic, critical):
-    side = "above" if statistic > critical else "below"
+    side, decision = ("above", "reject") if statistic > critical else ("below", "keep")
     return (
         f"{listed(statistic, 2)} is {side} the critical value, {listed(critical, 2)}, so "
-        f"{decision(statistic, critical)} the null hypothesis."
+        f"{decision} the null hypothesis."
     )
 
 
 @question("Travel to work")
+@sharpened("odds_ratio", "z", "bus_to_bike")
 def travel_to_work(draw):
     bus = [draw.number(-0.9, -0.2), draw.number(0.03, 0.12), draw.number(0.3, 1.1)]
     bike = [draw.number(0.2, 0.9), draw.number(-0.35, -0.15), draw.number(0.1, 0.9)]
@@ -82,43 +75,41 @@ def travel_to_work(draw):
         given={"bus": bus, "bike": bike, "se": se, "km": km},
         shown=[pd.DataFrame({"estimate": bus + bike, "standard error": se}, names)],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 f"The odds ratio for bike against car, for {km} km more distance.",
-                ratio,
+                bike[1],
+                km,
                 marks=2,
-                mistakes={
-                    ONE_UNIT: np.exp(bike[1]),
-                    RATIO_SCALED: km * np.exp(bike[1]),
-                    NOT_EXPONENTIATED: km * bike[1],
-                },
             ),
-            Number(
+            calc.odds_ratio_interval(
                 "interval",
                 "The 95% Wald interval for the odds ratio of `city`, for bus against car.",
-                np.exp(ends),
+                np.exp(bus[2]),
+                se[2],
                 places=2,
                 marks=2,
-                mistakes={
-                    NOT_EXPONENTIATED: ends,
-                    ONE_STANDARD_ERROR: np.exp(bus[2] + BOTH_WAYS * se[2]),
-                    INTERVAL_AFTER_EXP: np.exp(bus[2]) + BOTH_WAYS * 1.96 * se[2],
-                },
             ),
-            Number(
-                "z", "Wald's z for the hypothesis that bike's slope of `city` is 0.", z, places=2
+            calc.wald_z(
+                "z",
+                "Wald's z for the hypothesis that bike's slope of `city` is 0.",
+                bike[2],
+                se[5],
+                places=2,
+                mistakes={OTHER_CATEGORY: bus[2] / se[2]},
             ),
-            Label("decision", DECIDE, lambda z: decision(abs(z), 1.96), among=["reject", "keep"]),
-            Number(
+            calc.decision_if(
+                "decision", DECIDE, lambda z: abs(z) > 1.96, "z", null=["a slope of 0", "no effect"]
+            ),
+            calc.odds_ratio(
                 "bus_to_bike",
                 "The odds ratio of `city` for bus against bike.",
-                pair,
+                bus[2] - bike[2],
                 places=2,
                 marks=2,
                 mistakes={
-                    PAIR_REVERSED: 1 / pair,
                     BASELINE_UNCHANGED: np.exp(bus[2]),
-                    NOT_EXPONENTIATED: bus[2] - bike[2],
+                    LOGITS_ADDED: np.exp(bus[2] + bike[2]),
                 },
             ),
             Choice(
@@ -154,6 +145,7 @@ def travel_to_work(draw):
 
 
 @question("What lizards eat")
+@sharpened("expected", "tie")
 def what_lizards_eat(draw):
     foods = ["insects", "plants", "eggs"]
     intercepts = np.array([draw.number(-3, -1.5), draw.number(-5, -3.5)])
@@ -179,21 +171,17 @@ def what_lizards_eat(draw):
                 labels=foods[1:],
                 mistakes={INTERCEPT_LEFT_OUT: slopes * length},
             ),
-            Number(
+            calc.softmax(
                 "probabilities",
                 "Its probabilities of insects, plants and eggs.",
-                lambda logits: ck.softmax_from_logits(logits),
+                "logits",
                 labels=foods,
                 marks=3,
-                mistakes={
-                    BASELINE_LEFT_OUT: lambda logits: np.r_[0, softmax(logits)],
-                    SEPARATE_SIGMOIDS: lambda logits: np.r_[1 - expit(logits).sum(), expit(logits)],
-                },
             ),
-            Label(
+            calc.likeliest(
                 "predicted",
                 "Its predicted food.",
-                lambda probabilities: foods[probabilities.argmax()],
+                "probabilities",
                 among=foods,
                 mistakes=overlooked,
             ),
@@ -203,6 +191,9 @@ def what_lizards_eat(draw):
                 lambda probabilities: n * probabilities[2],
                 places=1,
                 within=0.25,
+                between=(0, np.inf),
+                also=n * round(pi[2], 4),
+                mistakes={OTHER_CATEGORY: lambda probabilities: n * probabilities[1]},
             ),
             Number(
                 "tie",
@@ -211,6 +202,7 @@ def what_lizards_eat(draw):
                 places=1,
                 within=0.06,
                 marks=2,
+                mistakes={OTHER_CATEGORY: -intercepts[1] / slopes[1]},
             ),
             Choice(
                 "trend",
@@ -265,45 +257,34 @@ def choosing_a_subject(draw):
             pd.DataFrame({"−2ℓ": deviances}, ["intercepts only", "mark", "mark + school"]),
         ],
         parts=[
-            Number(
+            calc.parameters(
                 "parameters",
                 "The number of parameters in the largest model.",
-                m,
-                places=0,
+                [1, schools - 1],
+                subjects,
+                ordinal=False,
                 marks=2,
-                mistakes={
-                    ALL_CATEGORIES_COUNTED: subjects * (1 + schools),
-                    INTERCEPTS_NOT_COUNTED: logits * schools,
-                    ONE_LOGIT_COUNTED: 1 + schools,
-                    DUMMY_FOR_EVERY_LEVEL: logits * (2 + schools),
-                },
             ),
-            Number(
-                "aic",
-                "That model's AIC.",
-                lambda parameters: deviances[2] + 2 * parameters,
-                places=1,
-                within=0.06,
-                mistakes={PENALTY_HALVED: lambda parameters: deviances[2] + parameters},
-            ),
-            Number(
+            calc.aic("aic", "That model's AIC.", deviances[2], "parameters", places=1, within=0.06),
+            calc.likelihood_ratio(
                 "statistic",
                 "G² for the hypothesis that school adds nothing to mark.",
-                gain,
+                *deviances[1:],
                 places=1,
                 within=0.06,
                 marks=2,
-                mistakes={DEVIANCES_DOUBLED: 2 * gain, MODELS_REVERSED: -gain},
+                mistakes={OTHER_PAIR: deviances[0] - deviances[2]},
             ),
-            Number(
-                "df",
-                "Its degrees of freedom.",
-                df,
-                places=0,
-                mistakes={FACTOR_AS_ONE: logits, FULL_MODEL_DF: m, ONE_LOGIT_COUNTED: schools - 1},
+            calc.dropped_parameters("df", "Its degrees of freedom.", [schools - 1], logits, full=m),
+            calc.critical_value("critical", "Its critical value.", "df", places=2),
+            calc.decision_if(
+                "decision",
+                DECIDE,
+                np.greater,
+                "statistic",
+                "critical",
+                null=["the smaller model", "the hypothesis that school adds nothing"],
             ),
-            Number("critical", "Its critical value.", lambda df: chdtri(df, 0.05), places=2),
-            Label("decision", DECIDE, decision, among=["reject", "keep"]),
             Choice(
                 "level",
                 "What does a significance level of 5% mean here?",
@@ -334,6 +315,7 @@ def choosing_a_subject(draw):
 
 
 @question("A fit from a table of counts")
+@sharpened("slope")
 def fit_from_counts(draw):
     ranges = [[(45, 70), (25, 45), (15, 30)], [(30, 55), (25, 50), (22, 45)]]
     counts = np.array([[draw.integer(*ends) for ends in row] for row in ranges])
@@ -352,17 +334,13 @@ def fit_from_counts(draw):
         given={"counts": counts},
         shown=[pd.DataFrame(counts, ["day (x = 0)", "night (x = 1)"], drinks)],
         parts=[
-            Number(
+            calc.baseline_logits(
                 "intercepts",
                 "The estimates of α for coffee and for water.",
-                logits[0],
+                first,
                 labels=drinks[1:],
                 marks=2,
-                mistakes={
-                    ONE_AGAINST_REST: np.log(first / (first.sum() - first))[1:],
-                    LOG_NOT_TAKEN: np.exp(logits[0]),
-                    LOG_BASE_TEN: logits[0] / np.log(10),
-                },
+                mistakes={OTHER_GROUP: logits[1]},
             ),
             Number(
                 "slope",
@@ -370,13 +348,18 @@ def fit_from_counts(draw):
                 lambda intercepts: logits[1, 1] - intercepts[1],
                 marks=2,
                 mistakes={
-                    INTERCEPT_LEFT_OUT.saying(
-                        "That is the night shift's logit, α + β. Subtract α."
-                    ): logits[1, 1]
+                    LOGIT_FOR_SLOPE: logits[1, 1],
+                    OTHER_CATEGORY: logits[1, 0] - logits[0, 0],
+                    LOG_NOT_TAKEN: np.exp(slope),
+                    LOG_BASE_TEN: slope / np.log(10),
                 },
             ),
             Number(
-                "se", "Its standard error.", np.sqrt(variance), mistakes={VARIANCE_FOR_SE: variance}
+                "se",
+                "Its standard error.",
+                np.sqrt(variance),
+                between=(0, np.inf),
+                mistakes={VARIANCE_FOR_SE: variance, EVERY_COUNT: np.sqrt((1 / counts).sum())},
             ),
             Number(
                 "expected",
@@ -384,6 +367,8 @@ def fit_from_counts(draw):
                 expected[1],
                 places=2,
                 labels=drinks,
+                between=(0, np.inf),
+                mistakes={OTHER_GROUP: expected[0], EQUAL_CATEGORIES: np.full(3, second.mean())},
             ),
             Number(
                 "statistic",
@@ -392,18 +377,23 @@ def fit_from_counts(draw):
                 places=2,
                 within=0.04,
                 marks=3,
+                between=(0, np.inf),
                 mistakes={
                     STATISTICS_SWAPPED: ((counts - expected) ** 2 / expected).sum(),
                     FACTOR_TWO_LOST.saying("Multiply the sum by 2."): lambda expected: (
                         g_squared(expected) / 2
                     ),
+                    LOG_BASE_TEN: statistic / np.log(10),
+                    ONE_ROW_SUMMED: 2 * terms[1].sum(),
                 },
             ),
-            Label(
+            calc.decision_if(
                 "decision",
                 DECIDE,
-                lambda statistic: decision(statistic, 5.99),
-                among=["reject", "keep"],
+                np.greater,
+                "statistic",
+                5.99,
+                null=["independence", "the hypothesis that both slopes are 0"],
             ),
         ],
         hints=[
@@ -425,6 +415,7 @@ def fit_from_counts(draw):
 
 
 @question("An interaction")
+@sharpened("per_decade", "rural_ratio")
 def an_interaction(draw):
     web = [draw.number(*ends) for ends in [(0.2, 0.8), (-0.6, -0.3), (-0.9, -0.3), (0.1, 0.25)]]
     radio = [draw.number(*ends) for ends in [(-1, -0.4), (-0.2, 0.2), (0.1, 0.5), (-0.1, 0.1)]]
@@ -436,38 +427,32 @@ def an_interaction(draw):
         given={"web": web, "years": years, "statistic": gain},
         shown=[table, f"Dropping the interaction gives G² = {gain:.1f}."],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "per_decade",
                 "For rural people, the odds ratio of web against television for ten more years.",
-                np.exp(age + both),
+                age + both,
                 marks=2,
                 mistakes={
-                    INTERACTION_LEFT_OUT: np.exp(age),
-                    MAIN_EFFECT_LEFT_OUT: np.exp(both),
-                    NOT_EXPONENTIATED: age + both,
+                    MAIN_EFFECT_ALONE: np.exp(age),
+                    INTERACTION_ALONE: np.exp(both),
+                    BOTH_MAIN_EFFECTS: np.exp(age + rural + both),
+                    YEARS_FOR_DECADES: np.exp(10 * (age + both)),
                 },
             ),
-            Number(
+            calc.odds_ratio(
                 "rural_ratio",
                 f"At {years} years old, the odds ratio of web against television, for rural people "
                 "against the others.",
-                ratio,
+                rural + both * decades,
                 marks=3,
-                mistakes={
-                    INTERACTION_LEFT_OUT.saying(
-                        "That is the odds ratio at age = 0, which is 40 years old. Add the "
-                        "interaction, times age."
-                    ): np.exp(rural),
-                    INTERACTION_ADDED_ONCE: np.exp(rural + both),
-                    NOT_EXPONENTIATED: np.log(ratio),
-                },
+                mistakes=dummy_ratio_slips(rural, both, at=decades),
             ),
-            Number(
+            calc.dropped_parameters(
                 "df",
                 "The degrees of freedom of the test of the interaction.",
-                2,
-                places=0,
-                mistakes={ONE_LOGIT_COUNTED: 1, ALL_CATEGORIES_COUNTED: 3, FULL_MODEL_DF: 8},
+                [1],
+                logits=2,
+                full=8,
             ),
             Choice(
                 "conclusion",

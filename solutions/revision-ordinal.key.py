@@ -5,92 +5,71 @@ import pandas as pd
 from scipy.special import chdtri, expit
 
 import coursekit as ck
-from coursekit.exercises import Choice, Label, Mistake, Number, Problem, listed, question, summed
+from coursekit.exercises import Choice, Label, Number, Problem, listed, question, summed
+from coursekit.exercises.kinds import calculations as calc
 from coursekit.exercises.mistakes.cumulative import (
     CATEGORY_FOR_CUMULATIVE,
-    CUMULATIVE_FOR_CATEGORY,
+    LOGIT_FOR_PROBABILITY,
     OTHER_CONVENTION,
     UPPER_TAIL,
+    differences,
 )
-from coursekit.exercises.mistakes.likelihood import (
-    DEVIANCES_DOUBLED,
-    FACTOR_TWO_LOST,
-    FULL_MODEL_DF,
-    MODELS_REVERSED,
-    STATISTICS_SWAPPED,
+from coursekit.exercises.mistakes.goodness_of_fit import (
+    INDEPENDENCE_DF,
+    PROBABILITIES_FOR_COUNTS,
+    RESIDUAL_OVER_EXPECTED,
+    RESIDUAL_OVER_OBSERVED,
 )
+from coursekit.exercises.mistakes.likelihood import STATISTICS_SWAPPED
 from coursekit.exercises.mistakes.logits import (
-    INTERVAL_AFTER_EXP,
+    DUMMY_LEFT_OUT,
     NOT_EXPONENTIATED,
+    ODDS_FOR_PROBABILITY,
     ODDS_UPSIDE_DOWN,
-    ONE_STANDARD_ERROR,
     PROBABILITY_MULTIPLIED,
-    RISK_RATIO,
 )
-from coursekit.exercises.mistakes.models import CUTPOINTS_NOT_COUNTED, PENALTY_HALVED
+from coursekit.exercises.mistakes.models import CUTPOINTS_NOT_COUNTED, WRONG_END
+from coursekit.exercises.mistakes.ordinal import (
+    AS_ADJACENT,
+    AS_CUMULATIVE,
+    SLOPE_AS_ODDS_RATIO,
+    SPLIT_RATIO_SLIPS,
+    STAGE_SLIPS,
+    STEP_SLIPS,
+    XB_ADDED,
+    cloglog_slips,
+    end_to_end_slips,
+    freed_df_slips,
+    from_hazards,
+    from_steps,
+    hazard_slips,
+    odds_above,
+)
+from coursekit.exercises.questions.precision import sharpened
 
 BOTH_WAYS = np.array([-1, 1])
 
-OTHER_LOGIT = Mistake(
-    "One kind of ordinal logit for another",
-    "You treated these as cumulative logits. Look again at what this model's logit compares.",
-)
-HAZARD_FOR_CATEGORY = Mistake(
-    "A hazard taken for a category's probability",
-    "A hazard is conditional on reaching that stage. Multiply it by the chance of reaching it.",
-)
-SIGMOID_FOR_OTHER_LINK = Mistake(
-    "The sigmoid used with another link",
-    "You used the sigmoid, which undoes only the logit. Undo this model's own link.",
-)
-NO_ODDS_RATIO = Mistake(
-    "exp(β) read as an odds ratio under another link",
-    "exp(β) is an odds ratio only when the link is the logit.",
-)
-EVERY_CELL_FREE = Mistake(
-    "Every cell counted as free",
-    "Each row's total is fixed, so a row of K cells has only K − 1 free counts.",
-)
-NOTHING_SUBTRACTED = Mistake(
-    "The model's parameters not subtracted",
-    "That is the number of parameters in the saturated model. Subtract the fitted model's.",
-)
-RESIDUAL_OVER_EXPECTED = Mistake(
-    "A residual divided by E, not its square root",
-    "You divided by E. The Pearson residual is (O − E) / √E.",
-)
 
-
-def differences(cumulative):
-    return np.diff(cumulative, prepend=0, append=1)
-
-
-def decision_parts(hypothesis, decision):
-    """The parts that end a χ² test, after a part called df."""
+def decision_parts(statistic, null):
+    """The parts that end a χ² test, after a part called df. `null` names its null hypothesis."""
+    asks = f'At the 5% significance level, do you "reject" {null[0]}, or "keep" it?'
     return [
-        Number("critical", "Its critical value.", lambda df: chdtri(df, 0.05), places=2),
-        Label(
-            "decision",
-            f'At the 5% significance level, do you "reject" {hypothesis}, or "keep" it?',
-            decision,
-            among=["reject", "keep"],
-        ),
+        calc.critical_value("critical", "Its critical value.", "df", places=2),
+        calc.decision_if("decision", asks, np.greater, statistic, "critical", null=null),
     ]
-
-
-def decided(statistic, critical):
-    return "reject" if statistic > critical else "keep"
 
 
 def conclusion(statistic, df):
     critical = chdtri(df, 0.05)
+    decision = "reject" if statistic > critical else "keep"
     return (
         f"The critical value is {listed(critical, 2)}, and G² = {listed(statistic, 1)}. So "
-        f"{decided(statistic, critical)} the null hypothesis."
+        f"{decision} the null hypothesis."
     )
 
 
 @question("Pain after an operation")
+@sharpened("odds_ratio")
 def pain_after_operation(draw):
     grades = ["none", "mild", "moderate", "severe"]
     cutpoints = np.cumsum([draw.number(-1.2, -0.3), *draw.numbers(2, 0.9, 1.5)]).round(2)
@@ -102,6 +81,11 @@ def pain_after_operation(draw):
         {"estimate": [drug, slope, *cutpoints]},
         ["drug", "hours", "none|mild", "mild|moderate", "moderate|severe"],
     )
+
+    def cumulative(odds_ratio):
+        """A student who read the slope in the other convention has already paid for it."""
+        return expit(cutpoints + xb) if abs(odds_ratio - np.exp(-drug)) < 0.01 else gamma
+
     return Problem(
         given={"cutpoints": cutpoints, "slopes": [drug, slope], "se": se, "hours": hours},
         shown=[
@@ -110,42 +94,40 @@ def pain_after_operation(draw):
             f"hours = {hours}.",
         ],
         parts=[
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 "The odds ratio for worse pain, the new drug against the usual one.",
-                np.exp(drug),
+                drug,
                 mistakes={
-                    OTHER_CONVENTION.saying(
+                    ODDS_UPSIDE_DOWN.saying(
                         "That is the odds ratio for less pain. With αⱼ − xβ, exp(β) is for more."
-                    ): np.exp(-drug),
-                    NOT_EXPONENTIATED: drug,
+                    ): np.exp(-drug)
                 },
             ),
-            Number(
-                "interval",
-                "Its 95% Wald interval.",
-                lambda odds_ratio: odds_ratio * np.exp(ends - drug),
-                marks=2,
-                mistakes={
-                    NOT_EXPONENTIATED: ends,
-                    ONE_STANDARD_ERROR: np.exp(drug + BOTH_WAYS * se),
-                    INTERVAL_AFTER_EXP: np.exp(drug) + BOTH_WAYS * 1.96 * se,
-                },
+            calc.odds_ratio_interval(
+                "interval", "Its 95% Wald interval.", "odds_ratio", se, marks=2
             ),
             Number(
                 "cumulative",
                 "That patient's three cumulative probabilities.",
-                gamma,
+                cumulative,
                 marks=3,
-                mistakes={OTHER_CONVENTION: expit(cutpoints + xb), UPPER_TAIL: 1 - gamma},
+                labels=table.index[2:].tolist(),
+                between=(0, 1),
+                mistakes={
+                    OTHER_CONVENTION: expit(cutpoints + xb),
+                    UPPER_TAIL: 1 - gamma,
+                    ODDS_FOR_PROBABILITY: np.exp(cutpoints - xb),
+                    LOGIT_FOR_PROBABILITY: cutpoints - xb,
+                    DUMMY_LEFT_OUT: expit(cutpoints - slope * hours),
+                },
             ),
-            Number(
+            calc.category_probabilities(
                 "probabilities",
                 "Their probabilities of the four grades, lowest first.",
-                lambda cumulative: differences(cumulative),
+                "cumulative",
                 labels=grades,
                 marks=2,
-                mistakes={CUMULATIVE_FOR_CATEGORY: lambda cumulative: np.r_[cumulative, 1]},
             ),
             Choice(
                 "meaning",
@@ -154,7 +136,7 @@ def pain_after_operation(draw):
                 marks=2,
                 wrong={
                     "The probability of severe pain.": PROBABILITY_MULTIPLIED,
-                    "The odds of each grade against the grade below it.": OTHER_LOGIT.saying(
+                    "The odds of each grade against the grade below it.": AS_ADJACENT.saying(
                         "That is the adjacent-category model. A cumulative logit uses all grades."
                     ),
                 },
@@ -179,9 +161,8 @@ def pain_after_operation(draw):
 def are_odds_proportional(draw):
     ranges = [[(30, 45), (35, 55), (25, 40), (12, 20)], [(15, 28), (28, 45), (35, 50), (22, 40)]]
     counts = np.array([[draw.integer(*ends) for ends in row] for row in ranges])
-    below = counts.cumsum(axis=1)[:, :-1]
-    above = counts.sum(axis=1, keepdims=True) - below
-    odds, risks, steps = above / below, above / (above + below), counts[:, 1:] / counts[:, :-1]
+    office, home = counts
+    odds = [odds_above(office), odds_above(home)]
     ratios, p = odds[1] / odds[0], draw.integer(3, 5)
     df, shared = 2 * p, round(counts.sum() * draw.number(2.3, 2.45), 1)
     gain = draw.number(df - 2, 3 * df, places=1)
@@ -201,22 +182,18 @@ def are_odds_proportional(draw):
                 ratios,
                 places=2,
                 marks=3,
+                between=(0, np.inf),
+                labels=["low|fair", "fair|high", "high|very high"],
                 mistakes={
-                    ODDS_UPSIDE_DOWN: 1 / ratios,
-                    RISK_RATIO: risks[1] / risks[0],
-                    CATEGORY_FOR_CUMULATIVE.saying(
-                        "You compared neighbouring categories. A split sets all the categories "
-                        "above it against all those below."
-                    ): steps[1] / steps[0],
+                    mistake: slip(home, office) for mistake, slip in SPLIT_RATIO_SLIPS.items()
                 },
             ),
-            Number(
+            calc.likelihood_ratio(
                 "statistic",
                 "From the two models: G² for the hypothesis of proportional odds.",
-                gain,
+                *deviances,
                 places=1,
                 within=0.06,
-                mistakes={DEVIANCES_DOUBLED: 2 * gain, MODELS_REVERSED: -gain},
             ),
             Number(
                 "df",
@@ -224,15 +201,10 @@ def are_odds_proportional(draw):
                 df,
                 places=0,
                 marks=2,
-                mistakes={
-                    FULL_MODEL_DF: 3 + 3 * p,
-                    FULL_MODEL_DF.saying(
-                        "That is the number of separate slopes. The smaller model keeps one for "
-                        "each predictor, so subtract those."
-                    ): 3 * p,
-                },
+                between=(0, np.inf),
+                mistakes=freed_df_slips(splits=3, columns=p),
             ),
-            *decision_parts("the null hypothesis", decided),
+            *decision_parts("statistic", ["the null hypothesis", "proportional odds"]),
             Choice(
                 "next_step",
                 "Suppose that only one predictor's slopes differ much between the splits. Which "
@@ -263,6 +235,7 @@ def are_odds_proportional(draw):
 
 
 @question("Goodness of fit")
+@sharpened("contribution")
 def goodness_of_fit(draw):
     grades, doses = ["healthy", "damaged", "dead"], draw.integer(4, 5)
     typical = [(44, 16, 8), (35, 20, 13), (26, 22, 20), (18, 21, 29), (12, 18, 38)][:doses]
@@ -291,6 +264,8 @@ def goodness_of_fit(draw):
                 expected,
                 places=2,
                 labels=grades,
+                between=(0, np.inf),
+                mistakes={PROBABILITIES_FOR_COUNTS: pi},
             ),
             Number(
                 "residuals",
@@ -299,33 +274,34 @@ def goodness_of_fit(draw):
                 places=2,
                 labels=grades,
                 marks=2,
-                mistakes={RESIDUAL_OVER_EXPECTED: lambda expected: observed / expected - 1},
+                mistakes={
+                    RESIDUAL_OVER_EXPECTED: lambda expected: observed / expected - 1,
+                    RESIDUAL_OVER_OBSERVED: lambda expected: (
+                        (observed - expected) / np.sqrt(observed)
+                    ),
+                },
             ),
-            Number(
+            calc.g_squared(
                 "contribution",
                 "What that row adds to G².",
-                lambda expected: 2 * observed @ np.log(observed / expected),
+                observed,
+                "expected",
                 places=2,
                 within=0.04,
                 marks=2,
-                mistakes={
-                    FACTOR_TWO_LOST.saying("Multiply the sum by 2."): terms.sum(),
-                    STATISTICS_SWAPPED: lambda residuals: np.sum(residuals**2),
-                },
+                between=(0, np.inf),
+                mistakes={STATISTICS_SWAPPED: lambda residuals: np.sum(residuals**2)},
             ),
-            Number(
+            calc.residual_df(
                 "df",
                 "The degrees of freedom of the whole table's G².",
-                df,
-                places=0,
+                doses,
+                categories=3,
+                m=3,
                 marks=2,
-                mistakes={
-                    EVERY_CELL_FREE: 3 * doses - 3,
-                    NOTHING_SUBTRACTED: 2 * doses,
-                    CUTPOINTS_NOT_COUNTED: 2 * doses - 1,
-                },
+                mistakes={CUTPOINTS_NOT_COUNTED: 2 * doses - 1, INDEPENDENCE_DF: 2 * (doses - 1)},
             ),
-            *decision_parts("the model", lambda critical: decided(statistic, critical)),
+            *decision_parts(statistic, ["the model"]),
             Choice(
                 "ungrouped",
                 "Suppose that every seedling had a different dose. Would this test of fit work?",
@@ -354,17 +330,13 @@ def goodness_of_fit(draw):
 
 
 @question("Adjacent categories")
+@sharpened("odds_ratio")
 def adjacent_categories(draw):
     answers = ["disagree", "neutral", "agree"]
     intercepts = np.array([draw.number(0.2, 1.2), draw.number(-0.3, 0.9)])
     slope, visits = draw.number(0.2, 0.45), draw.integer(2, 5)
     logits = intercepts - slope * visits
     steps = np.exp(-logits)
-
-    def from_steps(steps):
-        weights = np.cumprod([1, *steps])
-        return weights / weights.sum()
-
     return Problem(
         given={"intercepts": intercepts, "slope": slope, "visits": visits},
         shown=[
@@ -377,13 +349,14 @@ def adjacent_categories(draw):
                 "That resident's π₁ / π₀ and π₂ / π₁.",
                 steps,
                 marks=2,
+                between=(0, np.inf),
+                labels=["π₁ / π₀", "π₂ / π₁"],
                 mistakes={
                     ODDS_UPSIDE_DOWN.saying(
                         "Those are π₀ / π₁ and π₁ / π₂. Change the sign of each logit first."
                     ): 1 / steps,
-                    OTHER_CONVENTION.saying("You added xβ. This model subtracts it."): np.exp(
-                        -intercepts - slope * visits
-                    ),
+                    XB_ADDED: np.exp(-intercepts - slope * visits),
+                    NOT_EXPONENTIATED: -logits,
                 },
             ),
             Number(
@@ -392,26 +365,16 @@ def adjacent_categories(draw):
                 from_steps,
                 labels=answers,
                 marks=3,
-                mistakes={
-                    OTHER_LOGIT: differences(expit(logits)),
-                    OTHER_LOGIT.saying(
-                        "You compared both categories with disagree. The second ratio is against "
-                        "neutral, so π₂ / π₀ is the product of the two."
-                    ): lambda steps: np.r_[1, steps] / (1 + steps.sum()),
-                },
+                between=(0, 1),
+                mistakes=STEP_SLIPS,
             ),
-            Number(
+            calc.odds_ratio(
                 "odds_ratio",
                 "The odds ratio of agree against disagree, for one more visit.",
-                np.exp(2 * slope),
+                2 * slope,
                 places=2,
                 marks=2,
-                mistakes={
-                    OTHER_LOGIT.saying(
-                        "That is for one step up. From disagree to agree there are two."
-                    ): np.exp(slope),
-                    NOT_EXPONENTIATED: 2 * slope,
-                },
+                mistakes=end_to_end_slips(slope, steps=2),
             ),
             Choice(
                 "nested",
@@ -447,10 +410,6 @@ def continuation_ratios(draw):
     intercepts = np.array([draw.number(-0.2, 0.6), draw.number(0.7, 1.3), draw.number(1.5, 2.2)])
     slope, n = draw.number(0.5, 1.1), 100 * draw.integer(4, 9)
     hazards = expit(intercepts - slope)
-
-    def from_hazards(hazards):
-        return np.r_[hazards, 1] * np.cumprod(np.r_[1, 1 - hazards])
-
     pi = from_hazards(hazards)
     return Problem(
         given={"intercepts": intercepts, "slope": slope, "n": n},
@@ -461,11 +420,9 @@ def continuation_ratios(draw):
                 "h₀, h₁ and h₂ for a person with `parent` = 1.",
                 hazards,
                 marks=2,
-                mistakes={
-                    OTHER_CONVENTION.saying("You added xβ. This model subtracts it."): expit(
-                        intercepts + slope
-                    )
-                },
+                between=(0, 1),
+                labels=[0, 1, 2],
+                mistakes=hazard_slips(intercepts, slope),
             ),
             Number(
                 "probabilities",
@@ -473,10 +430,8 @@ def continuation_ratios(draw):
                 from_hazards,
                 labels=stages,
                 marks=3,
-                mistakes={
-                    OTHER_LOGIT: lambda hazards: differences(hazards),
-                    HAZARD_FOR_CATEGORY: lambda hazards: np.r_[hazards, 1 - hazards.sum()],
-                },
+                between=(0, 1),
+                mistakes=STAGE_SLIPS,
             ),
             Number(
                 "expected",
@@ -484,6 +439,11 @@ def continuation_ratios(draw):
                 lambda probabilities: n * probabilities[2:].sum(),
                 places=1,
                 within=1,
+                between=(0, np.inf),
+                mistakes={
+                    CATEGORY_FOR_CUMULATIVE.saying("Those stop at master. Add those who go on."): n
+                    * pi[2]
+                },
             ),
             Choice(
                 "meaning",
@@ -494,7 +454,7 @@ def continuation_ratios(draw):
                     "The odds of stopping at a level, among those who reached it.": (
                         OTHER_CONVENTION.saying("xβ is subtracted, so that factor is exp(−β).")
                     ),
-                    "The odds of being above a level, among all the people.": OTHER_LOGIT,
+                    "The odds of being above a level, among all the people.": AS_CUMULATIVE,
                 },
             ),
         ],
@@ -536,25 +496,27 @@ def another_link(draw):
                 "P(Y ≤ 0) and P(Y ≤ 1) for a coated pipe, with the cloglog link.",
                 gamma,
                 marks=3,
-                mistakes={
-                    SIGMOID_FOR_OTHER_LINK: expit(z),
-                    UPPER_TAIL: 1 - gamma,
-                    OTHER_CONVENTION.saying("You added xβ. This model subtracts it."): 1
-                    - np.exp(-np.exp(cutpoints + slope)),
-                },
+                between=(0, 1),
+                labels=[0, 1],
+                mistakes=cloglog_slips(cutpoints, slope),
             ),
-            Number(
+            calc.aic(
                 "aic",
                 "The AICs of the logit model and the cloglog model.",
-                aic,
+                -2 * logliks,
+                3,
                 places=1,
                 within=0.06,
                 marks=2,
                 labels=links,
-                mistakes={PENALTY_HALVED: aic - 3, CUTPOINTS_NOT_COUNTED: aic - 4},
+                mistakes={CUTPOINTS_NOT_COUNTED: aic - 4},
             ),
             Label(
-                "link", "The link that AIC prefers.", lambda aic: links[aic.argmin()], among=links
+                "link",
+                "The link that AIC prefers.",
+                lambda aic: links[aic.argmin()],
+                among=links,
+                mistakes={WRONG_END: lambda aic: links[aic.argmax()]},
             ),
             Choice(
                 "meaning",
@@ -562,7 +524,7 @@ def another_link(draw):
                 "It raises each P(Y > j) to the power exp(−β).",
                 marks=2,
                 wrong={
-                    "It multiplies the odds of Y > j by exp(β).": NO_ODDS_RATIO,
+                    "It multiplies the odds of Y > j by exp(β).": SLOPE_AS_ODDS_RATIO,
                     "It multiplies each P(Y > j) by exp(β).": "That could give a probability above "
                     "1. Write P(Y > j) = exp(−exp(αⱼ − xβ)), for x = 0 and for x = 1.",
                 },

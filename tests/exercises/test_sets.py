@@ -1,5 +1,6 @@
 """What holds for every set of the course, in every variant."""
 
+import json
 import re
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from coursekit.exercises.marking import mark_set
 from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.saved.cells import OPEN, answer_number, code_of, with_student
 from coursekit.exercises.saved.draw import VARIANTS
+from coursekit.exercises.saved.draws_file import draws_path
 from coursekit.exercises.saved.notebook import read_saved
 from coursekit.exercises.sets import load_set, shipped_sets
 from coursekit.teaching.homework.student_copy import blank_notebook, student_files
 from tests.exercises.helpers import DOT, tagged, verdicts
+from tests.exercises.slips.sweep import faults
 
 PINS = Path(__file__).with_name("pins")
 PROJECT = "12c-project"  # Its students bring their own numbers.
@@ -81,8 +84,10 @@ def test_every_variant_is_fair_and_is_the_one_that_was_released(questions):
     drawn = []
     for question in questions.questions:
         problems = [question.variant(variant) for variant in range(VARIANTS)]
-        for problem in problems:
+        for variant, problem in enumerate(problems):
             assert_fair(problem)
+            found = list(faults(questions.name, question.number, problem))
+            assert not found, (question.seed, variant)
         different = len({repr(problem.prompt) for problem in problems})
         assert different == 1 if questions.name == PROJECT else different >= 20, question.seed
         drawn.append(f"{question.seed} {digest(' '.join(map(fingerprint, problems)))}")
@@ -161,3 +166,8 @@ def test_the_exercises_hold_no_answer(questions):
         assert re.fullmatch(
             r"(\w+ = (\.\.\.|r\"{3}\s+\"{3})|def \w+\([\w, ]*\):|return \.\.\.|\s)+", work
         )
+
+
+def test_no_right_answer_has_changed_since_the_release(questions):
+    noted = json.loads(draws_path(questions.key).read_text(encoding="utf-8"))
+    assert all(each["pinned"] and not each["corrected"] for each in noted.values())

@@ -85,3 +85,21 @@ FNR_GIVEN = Mistake(
     "FNR given for another rate",
     "That is the FNR: the proportion of the class itself that was missed.",
 )
+TIE_AS_LOSS = Mistake(
+    "A tie counted as a loss in an AUC", "You gave nothing for a tie. It counts as one half."
+)
+TIE_AS_WIN = Mistake(
+    "A tie counted as a win in an AUC", "You gave 1 for a tie. It counts as one half."
+)
+TIES_LEFT_OUT = Mistake(
+    "Ties left out of an AUC",
+    "You left out the tied pairs. Each counts as one half, out of all the pairs.",
+)
+COST_RATIO_TURNED = Mistake(
+    "The ratio of the costs, upside down, for a threshold",
+    "That is the ratio of the costs, and is above 1. The threshold is a probability.",
+)
+HELD_OUT_FOLD = Mistake(
+    "The held-out fold for the training rows",
+    "That is the fold that is held out. Each fit is trained on all the others.",
+)

@@ -1,6 +1,9 @@
 """Mistakes with cumulative logits."""
 
+import numpy as np
+
 from coursekit.exercises.mistakes import Mistake
+from coursekit.exercises.mistakes.logits import Array
 
 CUMULATIVE_FOR_CATEGORY = Mistake(
     "A cumulative probability for a category's",
@@ -48,6 +51,27 @@ LAST_LEFT_OUT = Mistake(
     "Those are the cumulative probabilities. Subtract each from the next, and end with 1 minus the "
     "last, so that every category has its own.",
 )
+NOISE_LEFT_OUT = Mistake(
+    "The noise left out of the latent variable", "That is where xβ alone falls. Y* is xβ + ε."
+)
+NOISE_SUBTRACTED = Mistake("The noise subtracted", "That is where xβ − ε falls. Y* is xβ + ε.")
+NOISE_KEPT = Mistake(
+    "A known noise used for a probability",
+    "You added ε to xβ. Here it is unknown, and the sigmoid allows for all its values.",
+)
+EVERY_GAP_DROPPED = Mistake(
+    "Rows dropped for a column that the model does not use",
+    "You dropped every patient with a missing value anywhere. Only the model's columns count.",
+)
 ONE_GROUPS_ODDS = ODDS_FOR_ODDS_RATIO.saying(
     "That is one group's odds. An odds ratio divides it by the other group's."
 )
+
+
+def differences(cumulative: Array) -> Array:
+    """The K categories' probabilities, from the K − 1 `cumulative` ones.
+
+    >>> differences(np.array([0.25, 0.75])).tolist()
+    [0.25, 0.5, 0.25]
+    """
+    return np.diff(cumulative, prepend=0, append=1)

@@ -52,3 +52,33 @@ SLOPE_FOR_EACH_SPLIT = Mistake(
     "A slope counted for each split",
     "That gives each split slopes of its own. With proportional odds, the splits share them.",
 )
+MEAN_FOR_VARIANCE = Mistake(
+    "A count's mean taken for its variance",
+    "That is the mean, nπ. The variance of a binomial count is nπ(1 − π).",
+)
+SD_FOR_VARIANCE = Mistake(
+    "A standard deviation for a variance", "That is the standard deviation. Do not take the root."
+)
+CASES_DEVIANCE = Mistake(
+    "−2ℓ of the cases taken for G²",
+    "That is −2ℓ of the single cases. For G², subtract the saturated model's −2ℓ from it.",
+)
+DEVIANCE_KINDS_MIXED = Mistake(
+    "G² and −2ℓ subtracted from each other",
+    "You used G² for one model and −2ℓ for the other. Use the same kind for both.",
+)
+RESIDUAL_NOT_ROOTED = Mistake(
+    "A residual divided by a variance", "Divide O − E by the square root of that number."
+)
+FIT_NOT_ALLOWED_FOR = Mistake(
+    "The variance of E left out",
+    "E was fitted to these counts, so O − E varies less than O. Subtract Var(E) under the root.",
+)
+VARIANCES_ADDED = Mistake(
+    "The variance of E added",
+    "Variances add for independent quantities. But E moves with O, so here Var(E) is subtracted.",
+)
+SQUARED_RESIDUAL = Mistake(
+    "A term of X² for a residual",
+    "That is the cell's part of X². The residual is its square root, with the sign of O − E.",
+)

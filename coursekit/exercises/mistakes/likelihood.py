@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import chdtrc, gammaln, xlogy
+from scipy.special import chdtrc, chdtri, gammaln, xlogy
 
 from coursekit.exercises.mistakes import Mistake
 
@@ -164,6 +164,25 @@ LEVEL_HALVED = Mistake(
     "The significance level halved for χ²",
     "That leaves 2.5% to its right. A χ² test puts the whole 5% in that one tail.",
 )
+AT_THE_SAMPLE = Mistake(
+    "The information at the sample's proportion",
+    "You used y / n for π. Use π = σ(α) at the starting value.",
+)
+START_LEFT_OUT = Mistake(
+    "The start left out of Newton's step", "That is the step. Add it to the starting value."
+)
+MAXIMUM_GIVEN = Mistake(
+    "The maximum given for one step",
+    "That is the maximum, which takes several steps. One step is U / I.",
+)
+WALD_FOR_LRT = Mistake(
+    "Wald statistics summed for G²",
+    "You added the squares of the two z's. G² needs a second fit, without the predictor.",
+)
+OBSERVED_IN_SE = Mistake(
+    "The observed proportion in the standard error",
+    "The test assumes that the model is right, so the standard error uses the predicted π.",
+)
 
 
 def upper_tail(statistic: float, df: float) -> float:
@@ -184,11 +203,24 @@ TAIL_SLIPS: dict[Mistake, Callable[[float, float], float]] = {
 }
 
 
-def _swapped(statistic: float, df: float) -> float:
-    """NaN where it cannot be told from the wrong tail, whose advice covers both."""
+def swapped_tail(statistic: float, df: float) -> float:
+    """`chi2.sf(df, statistic)`; or NaN where that is the wrong tail, whose advice covers both.
+
+    >>> round(swapped_tail(4, df=2), 3)
+    0.736
+    """
     swapped = float(chdtrc(statistic, df))
     return np.nan if abs(swapped - (1 - upper_tail(statistic, df))) < 0.001 else swapped
 
 
-# The same, with a slip that is so often near the wrong tail that few fresh draws would be fair.
-EVERY_TAIL_SLIP = TAIL_SLIPS | {ARGUMENTS_SWAPPED: _swapped}
+# Apart from those above, since it is so often near the wrong tail that few draws would be fair.
+SWAPPED_TAIL = {ARGUMENTS_SWAPPED: swapped_tail}
+
+
+def exceeds_critical(statistic: float, df: float) -> bool:
+    """Whether a `statistic` is beyond the 5% critical value of χ² on `df` degrees of freedom.
+
+    >>> exceeds_critical(4.0, df=1)
+    True
+    """
+    return bool(statistic > chdtri(df, 0.05))

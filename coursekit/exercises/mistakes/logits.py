@@ -122,7 +122,9 @@ LOG_FOR_LOGIT = Mistake(
     "The log of a probability for its logit",
     "That is the log of the probability itself. A logit is the log of an odds, so divide first.",
 )
-LOG_NOT_TAKEN = Mistake("Odds for a logit", "You stopped at the odds. The logit is their log.")
+LOG_NOT_TAKEN = Mistake(
+    "Odds for a logit", "You stopped before the logarithm. Take the natural log."
+)
 OTHER_CATEGORY = Mistake(
     "Another category's numbers used",
     "That is the answer for another category. Check the labels of the numbers that you used.",
@@ -159,6 +161,53 @@ NO_BASELINE_SHARE = Mistake(
 BASELINE_NOT_LISTED = Mistake(
     "The softmax of the K − 1 logits alone",
     "That is the softmax of the K − 1 logits alone. Put the baseline's logit, 0, in front of them.",
+)
+SIGMOID_OF_ODDS = Mistake(
+    "Odds put through the sigmoid",
+    "You put the odds through the sigmoid, which takes a logit. Use odds / (1 + odds).",
+)
+LOGIT_FROM_ONE = Mistake(
+    "A logit subtracted from 1",
+    "That is how probabilities work. Turn the odds upside down, and take their log.",
+)
+READ_DOWN = Mistake(
+    "A table read down its columns",
+    "You compared the two rows. Each row's odds come from that row alone.",
+)
+ODDS_SUBTRACTED = Mistake(
+    "Odds subtracted, not divided",
+    "That is the difference between the odds. An odds ratio divides one by the other.",
+)
+EVERY_DUMMY = Mistake(
+    "Every dummy's coefficient added",
+    "Only one dummy is 1 for this case. The others are 0, and add nothing.",
+)
+LOGIT_SET_TO_ONE = Mistake(
+    "A logit set to 1 for a tie",
+    "In a tie the odds are 1, so it is their log, the logit, that is 0.",
+)
+LOGIT_AS_PROBABILITY = Mistake(
+    "A logit used as a probability", "You used α itself for π. Take its sigmoid first."
+)
+COVARIANCE_ADDED = Mistake(
+    "The covariance added for a difference",
+    "That is for a sum. For a difference, subtract twice the covariance.",
+)
+COVARIANCE_ONCE = Mistake(
+    "The covariance subtracted once", "The covariance comes in twice: Var + Var − 2 Cov."
+)
+DIVISION_REVERSED = Mistake(
+    "A fraction upside down",
+    "That is upside down. When you solve for x, what multiplies x goes underneath.",
+)
+RATIO_FROM_ONE = Mistake(
+    "An odds ratio subtracted from 1",
+    "That is how probabilities work. The odds of the opposite event are upside down, and so is "
+    "their ratio.",
+)
+RELATIVE_INTERVAL = Mistake(
+    "An interval made symmetric about the odds ratio",
+    "Build the interval for the slope, and then take exp of both ends.",
 )
 ODDS_NOT_DIVIDED = ODDS_FOR_PROBABILITY.saying("Those are odds. Divide each by their total.")
 

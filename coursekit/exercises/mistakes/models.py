@@ -88,3 +88,11 @@ WRONG_END = Mistake(
     "That one is at the other end. Ask whether a high value is the good one here, or a low value.",
 )
 AIC_FOR_BIC = Mistake("AIC for BIC", "That is AIC. BIC adds log n for each parameter, not 2.")
+TWO_KEPT_IN_BIC = Mistake(
+    "AIC's 2 kept in BIC", "log n takes the place of AIC's 2: BIC = D + m log n."
+)
+VIF_NOT_INVERTED = Mistake("1 − R² not inverted", "That is 1 − R². The VIF is 1 over it.")
+FIRST_EXPONENTIATED = Mistake(
+    "The first threshold exponentiated too",
+    "The first threshold is the first cutpoint as it stands. Only the later ones are logs.",
+)

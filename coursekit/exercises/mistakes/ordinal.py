@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from coursekit.exercises.mistakes import Mistake, miscounts
-from coursekit.exercises.mistakes.cumulative import ONE_GROUPS_ODDS, OTHER_CONVENTION
+from coursekit.exercises.mistakes.cumulative import ONE_GROUPS_ODDS, OTHER_CONVENTION, differences
 from coursekit.exercises.mistakes.likelihood import (
     DUMMY_FOR_EVERY_LEVEL,
     FULL_MODEL_DF,
@@ -163,7 +163,7 @@ STEP_SLIPS: dict[Mistake, Callable[[Array], Array]] = {
     ODDS_UPSIDE_DOWN.saying(
         "Each logit has the lower category on top. One step up multiplies by exp(−logit)."
     ): lambda steps: from_steps(1 / steps),
-    AS_CUMULATIVE: lambda steps: np.diff(1 / (1 + steps), prepend=0, append=1),
+    AS_CUMULATIVE: lambda steps: differences(1 / (1 + steps)),
     BASELINE_LEFT_OUT: lambda steps: np.cumprod(np.r_[1, steps]) / np.cumprod(steps).sum(),
 }
 
@@ -210,5 +210,5 @@ STAGE_SLIPS: dict[Mistake, Callable[[Array], Array]] = {
     GOING_ON: lambda hazards: from_hazards(1 - hazards),
     AS_CUMULATIVE.saying(
         "You subtracted, as for cumulative probabilities. Hazards are multiplied."
-    ): lambda hazards: np.diff(hazards, prepend=0, append=1),
+    ): lambda hazards: differences(hazards),
 }

@@ -48,6 +48,7 @@ from coursekit.exercises.mistakes.models import (
     PENALTY_SUBTRACTED,
 )
 
+POSITIVE = {"between": (0, np.inf)}
 PROBABILITY = {"between": (0, 1)}
 LEFT_CRITICAL = WRONG_TAIL.saying("That leaves 5% to its left. It should leave 5% to its right.")
 ONE_TAIL_LEFT_OUT = WRONG_TAIL.saying(
@@ -90,8 +91,7 @@ def likelihood_ratio(name: str, asks: str, reduced: Input, full: Input, **option
         DEVIANCES_DOUBLED: lambda d0, d1: 2 * (d0 - d1),
         MODELS_REVERSED: lambda d0, d1: d1 - d0,
     }
-    settings = {"between": (0, np.inf)} | options
-    return number(name, asks, (reduced, full), np.subtract, slips, settings)
+    return number(name, asks, (reduced, full), np.subtract, slips, POSITIVE | options)
 
 
 def dropped_parameters(
@@ -149,8 +149,7 @@ def critical_value(name: str, asks: str, df: Input, **options: Any) -> Number:
         LEFT_CRITICAL: lambda df: chdtri(df, 0.95),
         LEVEL_HALVED: lambda df: chdtri(df, 0.025),
     }
-    settings = {"between": (0, np.inf)} | options
-    return number(name, asks, (df,), lambda df: chdtri(df, 0.05), slips, settings)
+    return number(name, asks, (df,), lambda df: chdtri(df, 0.05), slips, POSITIVE | options)
 
 
 def decision_if(name: str, asks: str, rejects: Formula, *inputs: Input, **options: Any) -> Label:
@@ -197,7 +196,7 @@ def aic(name: str, asks: str, deviance: Input, m: Input, **options: Any) -> Numb
         PENALTY_SUBTRACTED: lambda d, m: d - 2 * m,
         LOGLIK_FOR_DEVIANCE: lambda d, m: d / 2 + 2 * m,
     }
-    return number(name, asks, (deviance, m), lambda d, m: d + 2 * m, slips, options)
+    return number(name, asks, (deviance, m), lambda d, m: d + 2 * m, slips, POSITIVE | options)
 
 
 def bic(name: str, asks: str, deviance: Input, m: Input, n: float, **options: Any) -> Number:
@@ -211,4 +210,6 @@ def bic(name: str, asks: str, deviance: Input, m: Input, n: float, **options: An
         PENALTY_SUBTRACTED: lambda d, m: d - m * np.log(n),
         LOGLIK_FOR_DEVIANCE: lambda d, m: d / 2 + m * np.log(n),
     }
-    return number(name, asks, (deviance, m), lambda d, m: d + m * np.log(n), slips, options)
+    return number(
+        name, asks, (deviance, m), lambda d, m: d + m * np.log(n), slips, POSITIVE | options
+    )

@@ -52,5 +52,5 @@ def odds_ratio_interval(
     if abs(step) != 1:
         slips[ONE_UNIT] = lambda r: r ** (1 / step) * np.exp(BOTH_WAYS * 1.96 * se)
         slips[SE_FOR_ONE_UNIT] = lambda r: r * np.exp(BOTH_WAYS * 1.96 * se)
-    settings = POSITIVE | options
+    settings = {**POSITIVE, "labels": ["lower", "upper"], **options}
     return number(name, asks, (ratio,), lambda r: r * np.exp(1.96 * one_se), slips, settings)

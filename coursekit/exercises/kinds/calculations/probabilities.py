@@ -22,6 +22,7 @@ from coursekit.exercises.mistakes.cumulative import (
     LOGIT_FOR_PROBABILITY,
     OTHER_CONVENTION,
     UPPER_TAIL,
+    differences,
 )
 from coursekit.exercises.mistakes.logits import (
     LOG_BASE_TEN,
@@ -148,11 +149,7 @@ def category_probabilities(name: str, asks: str, cumulative: Input, **options: A
         CUMULATIVE_FOR_CATEGORY: lambda gamma: np.r_[gamma, 1],
         LAST_LEFT_OUT: lambda gamma: gamma,
     }
-    return number(name, asks, (cumulative,), _differences, slips, PROBABILITY | options)
-
-
-def _differences(gamma: Array) -> Array:
-    return np.diff(gamma, prepend=0, append=1)
+    return number(name, asks, (cumulative,), differences, slips, PROBABILITY | options)
 
 
 def _with_baseline(logits: Array) -> Array:
