@@ -22,7 +22,7 @@ from coursekit.exercises.mistakes.classifiers import (
     THRESHOLD_EXCLUDED,
     TIE_AS_LOSS,
     TIE_AS_WIN,
-    TIES_LEFT_OUT,
+    TIES_MISCOUNTED,
     TRANSPOSED,
     YOUDEN_WITHOUT_ONE,
 )
@@ -262,7 +262,7 @@ def auc_by_pairs(draw):
                 mistakes={
                     TIE_AS_LOSS: wins / 12,
                     TIE_AS_WIN: (wins + ties) / 12,
-                    TIES_LEFT_OUT: wins / (12 - ties),
+                    TIES_MISCOUNTED: wins / (12 - ties),
                     AUC_REVERSED: 1 - auc,
                 },
             ),

@@ -99,14 +99,16 @@ def test_zeros_in_every_blank_earn_only_what_is_truly_zero(name, student):
         assert "followed" not in {v.status for v in verdicts(problem, **zeros).values()}
 
 
-def test_a_reversed_subtraction_costs_one_mark_and_is_not_called_the_wrong_tail():
+def test_a_reversed_subtraction_is_named_and_nothing_follows_from_a_negative_statistic():
     for student in CLASS:
         problem = load_set("05-likelihood-ratio-tests").problem(3, student)
         statistic = -problem.answers["statistic"]
         found = verdicts(
             problem, statistic=statistic, df=4, p_value=chi2.sf(statistic, 4), decision="keep"
         )
-        assert [verdict.score for verdict in found.values()] == [0, 1, 1, 1]
+        is_kept = problem.answers["decision"] == "keep"
+        assert [verdict.score for verdict in found.values()] == [0, 1, 0, is_kept]
+        assert "cannot be below 0" in found["p_value"].message
         assert "wrong way round" in found["statistic"].message
 
 

@@ -1,13 +1,13 @@
 """Follow-through, and diagnoses of the slips that students really make."""
 
-import importlib
-import pkgutil
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import coursekit as ck
-from coursekit.exercises import Mistake, mistakes
+from coursekit.exercises import mistakes
 from coursekit.exercises.sets import load_set, shipped_sets
 from tests.exercises.helpers import verdicts
 
@@ -84,19 +84,16 @@ def test_the_file_read_by_eye_is_read_the_same_by_the_library(tmp_path):
 
 def test_every_mistake_in_the_catalogue_is_met_in_some_question():
     # The tests of the sets then check that each is diagnosed, in every variant that lists it.
-    modules = pkgutil.iter_modules(mistakes.__path__, f"{mistakes.__name__}.")
-    catalogue = [
-        value.name
-        for module in modules
-        for value in vars(importlib.import_module(module.name)).values()
-        if isinstance(value, Mistake)
-    ]
+    modules = Path(mistakes.__file__).parent.glob("[a-z]*.py")
+    code = "".join(module.read_text(encoding="utf-8") for module in modules)
+    catalogue = re.findall(r'= Mistake\(\s*"(.+?)",', code)
     met = {
-        mistake.name
+        title
         for name in shipped_sets()
         for question in load_set(name).questions
         for variant in range(6)
         for _, mistake, _ in question.variant(variant).mistaken()
+        for title in mistake.title.split("; or ")
     }
     assert len(set(catalogue)) == len(catalogue) >= 25
     assert set(catalogue) <= met

@@ -32,7 +32,9 @@ THRESHOLD_EXCLUDED = Mistake(
 DEFAULT_THRESHOLD = Mistake(
     "A threshold of one half by habit", "That is for a threshold of 0.5, not the one asked for."
 )
-TIES_MISCOUNTED = Mistake("Ties miscounted in an AUC", "A tied pair counts as one half.")
+TIES_MISCOUNTED = Mistake(
+    "Ties miscounted in an AUC", "A tied pair is not left out. It counts as one half."
+)
 AUC_REVERSED = Mistake(
     "The AUC of the wrong class",
     "That is 1 − AUC. Count the pairs in which the positive case has the higher predicted "
@@ -90,10 +92,6 @@ TIE_AS_LOSS = Mistake(
 )
 TIE_AS_WIN = Mistake(
     "A tie counted as a win in an AUC", "You gave 1 for a tie. It counts as one half."
-)
-TIES_LEFT_OUT = Mistake(
-    "Ties left out of an AUC",
-    "You left out the tied pairs. Each counts as one half, out of all the pairs.",
 )
 COST_RATIO_TURNED = Mistake(
     "The ratio of the costs, upside down, for a threshold",

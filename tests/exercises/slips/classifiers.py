@@ -115,7 +115,7 @@ def pairs(g, a):
         "auc": {
             "as a loss": (gaps > 0).mean(),
             "as a win": (gaps >= 0).mean(),
-            "ties left out": (gaps > 0).sum() / (gaps != 0).sum(),
+            "miscounted: left out": (gaps > 0).sum() / (gaps != 0).sum(),
             "wrong class": 1 - a.auc,
         }
     }
