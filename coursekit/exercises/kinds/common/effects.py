@@ -27,11 +27,11 @@ class Effect:
     @property
     def log_interval(self) -> Array:
         reach = 1.96 * self.se
-        return self.step * np.array([self.slope - reach, self.slope + reach])
+        return np.array([self.step * (self.slope - reach), self.step * (self.slope + reach)])
 
     @property
     def interval(self) -> Array:
-        return np.asarray(np.exp(self.log_interval))
+        return np.exp(self.log_interval)
 
     @property
     def given(self) -> dict[str, object]:
