@@ -28,6 +28,15 @@ def tagged(cell, tag):
     return tag in cell.metadata.get("tags", [])
 
 
+def markdown(cells):
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def cores_in(path):
+    """Lessons 3 and 15 may have two, with a break between them."""
+    return 1 + path.read_text(encoding="utf-8").count("**A good place for a break.**")
+
+
 def tasks_in(notebook):
     """The position of each coding task, and the code of its solution, which is two cells on."""
     return {
@@ -44,3 +53,4 @@ def report(problems):
 
 PAGES = notebooks_in("notebooks")
 LESSONS = [path for path in PAGES if not path.name.startswith("00")]
+CONVERTED = [path for path in LESSONS if b'"## Going further' in path.read_bytes()]

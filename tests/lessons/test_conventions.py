@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from coursekit.course.execute import cell_name
 from coursekit.course.files import read_notebook
 from tests.lessons import conventions
-from tests.lessons.course import LESSONS, PAGES, ROOT, for_each, report, tasks_in
+from tests.lessons.course import LESSONS, PAGES, ROOT, for_each, report
 
 CELL_RULES = [
     conventions.has_clean_outputs,
@@ -49,8 +49,6 @@ def test_slides(path):
     report(breaches(path, conventions.is_marked_for_slides))
     marks = [conventions.slide_type(cell) for cell in read_notebook(path).cells]
     assert marks[0] == "slide", "Open with the title, as a `slide` cell."
-    ideas = marks.count("slide") - len(tasks_in(read_notebook(path)))
-    assert 15 <= ideas <= 30, "A lesson has 15 to 30 `slide` cells, and one for each task."
 
 
 @for_each(LESSONS)

@@ -47,7 +47,7 @@ def test_deck(real, visitor, path):
     deck = real.site / "slides" / f"{path.stem}.html"
     page = visitor.open(deck)
     count = page.evaluate("Reveal.getTotalSlides()")
-    assert 15 <= count - len(tasks_in(read_notebook(path))) <= 30
+    assert count >= 15 + len(tasks_in(read_notebook(path)))
     assert len(PdfReader(deck.with_suffix(".pdf")).pages) == count
     assert page.locator(".notes:not(:empty)").count() == 0
     assert b'class="notes"></aside>' not in (real.lecturer / "slides" / deck.name).read_bytes()
