@@ -43,7 +43,7 @@ def source(tmp_path):
     for name in ("coursekit", "docs", *COURSE):
         ignored = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(ROOT / name, source / name, ignore=ignored)
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("coursekit_command.py", "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, source)
     return source
 
@@ -99,7 +99,7 @@ def test_from_a_wheel(source, home):
     (wheel,) = source.glob("dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert shipped == expected | {"coursekit/data/data.md"}
+    assert shipped == expected | {"coursekit/data/data.md", "coursekit_command.py"}
     check_commands(install(wheel.as_uri(), home), home)
 
 
