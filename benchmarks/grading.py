@@ -38,6 +38,13 @@ def timed(folder: Path, *command: str, checkout: Path | None = None) -> float:
     return time.perf_counter() - start
 
 
+def processor_seconds(folder: Path, *command: str, checkout: Path | None) -> float:
+    before = os.times()
+    timed(folder, *command, checkout=checkout)
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4])  # The children's user and system time.
+
+
 def save(notebook: NotebookNode, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, path)
@@ -124,7 +131,7 @@ def canvas_class(folder: Path, questions: QuestionSet, size: int) -> None:
 
 
 def race_itself(questions: QuestionSet, hand_ins: int, before: Path | None) -> None:
-    """Each time is the best of three, and its ratio is to the line above."""
+    """Each is the least processor time of three runs, and its ratio is to the line above."""
     races: list[tuple[str, int, bool, Path | None, str]] = [
         ("grade", hand_ins, False, None, "1" if before else ""),
         ("grade --roster", hand_ins, True, None, ""),
@@ -140,7 +147,7 @@ def race_itself(questions: QuestionSet, hand_ins: int, before: Path | None) -> N
             command = ["grade", f"{size}.zip", *["--roster", f"{size}.csv"] * with_roster]
             seconds = []
             for _ in range(3):
-                seconds.append(timed(folder, "coursekit", *command, checkout=checkout))
+                seconds.append(processor_seconds(folder, "coursekit", *command, checkout=checkout))
                 marks = scores(folder / "grades/grades.csv")
                 assert len(marks) == size
                 if with_roster:

@@ -37,7 +37,8 @@ def tags_of(cell: Cell) -> list[object]:
 
 def answer_number(cell: Cell) -> int | None:
     """The question that a cell answers: the one it checks, or else the one it was made for."""
-    if check := CHECK.search(WRITING.sub("", code_of(cell))):
+    check = CHECK.search(WRITING.sub("", code_of(cell)))
+    if check:
         return int(check[1])
     match cell:
         case {"metadata": {"coursekit": {"question": int(number)}}}:

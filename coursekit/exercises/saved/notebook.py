@@ -36,6 +36,7 @@ class AnswerCell(NamedTuple):
     question: int
     code: str
     checked: bool  # Whether its output holds a record.
+    edition: str  # Of the question that it was made for, if it says.
 
 
 @dataclass(frozen=True)
@@ -75,48 +76,54 @@ class Saved:
 def read_saved(notebook: Mapping[str, object]) -> Saved:
     """Read a notebook's JSON, however damaged. Cells may be missing, copied or in any order."""
     cells = _dicts(notebook.get("cells"))
-    found = sorted((each for cell in cells for each in _records(cell)), key=lambda each: each.age)
-    opening = next((code for cell in cells if OPEN.search(code := code_of(cell))), "")
-    typed = STUDENT.search(opening)
-    quoted = (typed["text"] or typed["digits"] or "") if typed else ""
-    typed_id = normal_id(re.sub(r"""\\([\\"'])""", r"\1", quoted))
+    found: list[SavedCheck] = []
+    answer_cells: list[AnswerCell] = []
+    for cell in cells:
+        own, number = list(_records(cell)), answer_number(cell)
+        found += own
+        if number:
+            answer_cells.append(AnswerCell(number, code_of(cell), bool(own), edition_of(cell)))
+    found.sort(key=lambda each: each.age)
 
+    opening = next(filter(OPEN.search, map(code_of, cells)), "")
+    typed_id = _typed_id(opening)
     set_name = found[-1].record.set_name if found else _named_set(notebook, opening)
     found = [each for each in found if each.record.set_name == set_name]
     student = found[-1].record.student if found else typed_id
+    ids = {each.record.student for each in found if not each.record.blank} | {typed_id or student}
+
     checks: dict[int, list[SavedCheck]] = {}
     for each in found:
         if each.record.question and each.record.student == student:
             checks.setdefault(each.record.question, []).append(each)
-    others = {each.record.student for each in found if not each.record.blank}
-    records = {n: combined([each.record for each in own]) for n, own in checks.items()}
+    records = {}
+    for number, own in checks.items():
+        record = combined([each.record for each in own])
+        shown = record.shown or _asked(cells, number)
+        records[number] = replace(record, shown=shown, edition=edition_in(answer_cells, number))
     return Saved(
         set_name,
         student,
-        records={number: _in_context(record, cells) for number, record in records.items()},
-        other_ids=sorted((others | {typed_id or student}) - {student}),
+        records,
+        other_ids=sorted(ids - {student}),
         edited_since={number for number, own in checks.items() if _edited_since(own)},
-        answer_cells=[
-            AnswerCell(number, code_of(cell), checked=any(_records(cell)))
-            for cell in cells
-            if (number := answer_number(cell))
-        ],
+        answer_cells=answer_cells,
         checked_at=max((each.age[0] for each in found if each.record.question), default=0),
     )
 
 
-def _in_context(record: Record, cells: list[Cell]) -> Record:
-    """A record, with what the cells around it say of the question that its student had."""
-    editions = {edition_of(cell) for cell in cells if _made_for(cell) == record.question} - {""}
-    return replace(
-        record,
-        shown=record.shown or _asked(cells, record.question),
-        edition=editions.pop() if len(editions) == 1 else "",
-    )
+def edition_in(cells: list[AnswerCell], number: int) -> str:
+    """The edition of a question that its student had, if its cells agree on one."""
+    editions = {cell.edition for cell in cells if cell.question == number} - {""}
+    return editions.pop() if len(editions) == 1 else ""
 
 
-def _made_for(cell: Cell) -> int | None:
-    return answer_number(cell) if edition_of(cell) else None
+def _typed_id(opening: str) -> str:
+    typed = STUDENT.search(opening)
+    if not typed:
+        return ""
+    quoted = typed["text"] or typed["digits"] or ""
+    return normal_id(re.sub(r"""\\([\\"'])""", r"\1", quoted))
 
 
 def _asked(cells: list[Cell], number: int) -> AsShown | None:
@@ -144,7 +151,8 @@ def _records(cell: Cell) -> Iterator[SavedCheck]:
     count = cell.get("execution_count")
     for output in _dicts(cell.get("outputs")):
         data = output.get("data")
-        if not isinstance(data, dict) or not (record := read_record(data.get(MIME))):
+        record = read_record(data.get(MIME)) if isinstance(data, dict) else None
+        if not record:
             continue
         time, edited = 0.0, False
         match output:
@@ -154,7 +162,8 @@ def _records(cell: Cell) -> Iterator[SavedCheck]:
 
 
 def _named_set(notebook: Mapping[str, object], opening: str) -> str | None:
-    if call := OPEN.search(opening):
+    call = OPEN.search(opening)
+    if call:
         return call["name"]
     match notebook:
         case {"metadata": {"coursekit": {"set": str(name)}}}:

@@ -156,7 +156,10 @@ class View:
         options = "".join(f"<li>{line_html(option)}</li>" for option in slot.options)
         asks = line_html(part.asks) + (f'<ol type="a">{options}</ol>' if options else "")
         if not isinstance(part, ByHand):
-            return {"asks": self._listed(asks), "model": self._listed(right_html(problem, place))}
+            return {
+                "asks": self._listed(asks),
+                "model": self._listed(right_html(problem, part.name)),
+            }
         scheme = [(self._listed(line_html(point)), marks) for point, marks in part.scheme.items()]
         return {
             "asks": self._listed(asks),

@@ -34,7 +34,10 @@ def on_files(grades: Sequence[Grade], rows: Sequence[Row]) -> Iterator[str]:
         hand_ins = "1 hand-in" if len(own) == 1 else f"{len(own)} hand-ins"
         yield f"Held in {hand_ins}: {named(numbers[reason])}. {reason}"
     if files:
-        yield "If a whole class had another key, grade with that one."
+        yield (
+            "If they had another key, grade with that one. If you only corrected its answer, give "
+            "the question answer_corrected=True."
+        )
     lost = [row for row in rows if row.decision and row.cells.get("state") == NOT_HERE]
     if lost:
         students = listing(sorted({row.text("student") or "no ID" for row in lost}), 5)

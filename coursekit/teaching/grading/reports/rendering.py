@@ -40,10 +40,10 @@ def working_html(problem: Problem) -> str:
 
 
 @cache
-def right_html(problem: Problem, place: int) -> str:
+def right_html(problem: Problem, name: str) -> str:
     """The right answer to a part that is marked automatically."""
-    part = problem.parts[place]
-    return line_html(f"The right answer: {part.described(problem.answers[part.name])}")
+    part = next(part for part in problem.parts if part.name == name)
+    return line_html(f"The right answer: {part.described(problem.answers[name])}")
 
 
 def model_html(part: ByHand) -> str:
@@ -75,4 +75,4 @@ TEMPLATES = templates("coursekit.teaching.grading")
 TEMPLATES.filters.update(line=line_html, shown=shown_html, working=working_html, work=work_html)
 TEMPLATES.filters.update(right=right_html, model=model_html, mean=mean, median=median)
 TEMPLATES.globals.update(question_html=question_html, points_made=points_made)
-TEMPLATES.globals.update(letters=ascii_lowercase)
+TEMPLATES.globals.update(letters=ascii_lowercase, zip=zip)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from coursekit.exercises.parts.part import Slot
 from coursekit.exercises.saved.answers import Json
-from coursekit.exercises.saved.cells import CHECK, answer_number, edition_of
-from coursekit.exercises.saved.notebook import Saved
+from coursekit.exercises.saved.cells import CHECK, answer_number
+from coursekit.exercises.saved.notebook import Saved, edition_in
 from coursekit.exercises.sets import QuestionSet
 from coursekit.teaching.grading.grades import (
     Grade,
@@ -86,11 +86,11 @@ def _from_run(as_saved: Grade, hand_in: HandIn, code: list[str], run: Run) -> Gr
 def _fresh_answers(hand_in: HandIn, code: list[str], cells: list[CellRun]) -> Saved:
     """What the run recorded, with what only the file can tell: its IDs, and whose copy it is."""
     fresh = saved_in(as_notebook(code, cells))
-    editions = {answer_number(cell): edition_of(cell) for cell in hand_in.cells if edition_of(cell)}
     records = {}
     if fresh.set_name == hand_in.questions.name:
         for number, record in fresh.records.items():
-            records[number] = replace(record, edition=editions.get(number, ""))
+            edition = edition_in(hand_in.saved.answer_cells, number)
+            records[number] = replace(record, edition=edition)
     return replace(fresh, records=records, other_ids=fresh.other_ids or hand_in.saved.other_ids)
 
 
