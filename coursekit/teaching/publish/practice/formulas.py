@@ -20,7 +20,7 @@ import numpy as np
 from scipy import special, stats
 
 from coursekit.derivations.softmax import softmax_from_logits
-from coursekit.exercises import mistakes
+from coursekit.exercises import kinds, mistakes
 from coursekit.exercises.sets import KEY
 
 Formula: TypeAlias = "float | list[Any]"
@@ -215,7 +215,7 @@ def _symbolic(thing: Any) -> Any:
 
 
 def _is_of_a_key(function: FunctionType) -> bool:
-    shared = function.__module__.startswith(mistakes.__name__)
+    shared = function.__module__.startswith((mistakes.__name__, kinds.__name__))
     return shared or function.__code__.co_filename.endswith(KEY)
 
 
