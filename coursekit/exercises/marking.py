@@ -7,7 +7,7 @@ from typing import Literal
 
 from coursekit.exercises.mistakes import ROUNDED_EARLY, Mistake
 from coursekit.exercises.parts.part import Part, Values
-from coursekit.exercises.questions.changes import Change, change_since
+from coursekit.exercises.questions.changes import OTHER_NUMBERS, Change, change_since
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.saved.answers import Json, Unusable, in_brief
 from coursekit.exercises.saved.records import Record
@@ -113,7 +113,8 @@ def _after(change: Change, marked: Marked, record: Record) -> Marked:
         stands = change.spares_right_answers and (verdict.is_right or part.by_hand)
         in_doubt = not (was_left_blank or stands)
         verdicts.append(replace(verdict, doubt=change.reason) if in_doubt else verdict)
-    stale = any(verdict.doubt == change.reason for verdict in verdicts)
+    is_held = any(verdict.doubt == change.reason for verdict in verdicts)
+    stale = is_held or change.reason == OTHER_NUMBERS
     return replace(marked, verdicts=tuple(verdicts), stale=stale)
 
 

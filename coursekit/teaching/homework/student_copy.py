@@ -46,8 +46,10 @@ def solved_notebook(questions: QuestionSet) -> NotebookNode:
         return read_notebook(questions.notebook)
     made = []
     for place, cell in enumerate(questions.solved_cells):
-        unrun = {"outputs": [], "execution_count": None} if cells.code_of(cell) else {}
-        made.append(nbformat.from_dict({**cell, **unrun, "id": f"cell-{place}"}))
+        whole = {**cell, "id": f"cell-{place}"}
+        if cells.code_of(cell):
+            whole |= {"outputs": [], "execution_count": None}
+        made.append(nbformat.from_dict(whole))
     notebook: NotebookNode = v4.new_notebook(cells=made, metadata={"kernelspec": KERNELSPEC})
     return notebook
 

@@ -36,11 +36,7 @@ class Runner:
     def run(self, hand_in: HandIn, code: list[str], earlier: Run | None) -> Run:
         """The earlier run of this code will do, if it finished and nothing else has changed."""
         questions, prompts = hand_in.questions, _prompts(hand_in, code)
-        data = {
-            **questions.mentioned_files(prompts),
-            **questions.students_data,
-            **self.sandbox.shared,
-        }
+        data = {**questions.students_data, **self.sandbox.shared}
         files = {questions.name + QUESTIONS: prompts.encode("utf-8")}
         for question in questions.questions:
             files |= {name: file for name, file in question.files.items() if name not in data}
