@@ -88,7 +88,7 @@ def by_rerun(*options: str) -> Callable[[Path, QuestionSet, list[str]], float]:
     def grade(folder: Path, questions: QuestionSet, students: list[str]) -> float:
         for student in students:
             save(solved_copy(questions, student), folder / "class" / f"{student}.ipynb")
-        seconds = timed(folder, "coursekit", "grade", "class", "--rerun", *options)
+        seconds = timed(folder, "coursekit", "grade", "class", "--rerun-all", *options)
         assert scores(folder / "grades/grades.csv") == [questions.out_of] * len(students)
         return seconds
 
@@ -99,8 +99,8 @@ def race_nbgrader(questions: QuestionSet, sample: int) -> None:
     """For each notebook: the time for the sample less that for one, over the difference."""
     graders = {
         "nbgrader autograde, feedback, export": by_nbgrader,
-        "grade --rerun --jobs=1": by_rerun("--jobs=1"),
-        "grade --rerun": by_rerun(),
+        "grade --rerun-all --jobs=1": by_rerun("--jobs=1"),
+        "grade --rerun-all": by_rerun(),
     }
     print(f"{questions.name:<40}{'notebooks':>10}{'s each':>9}{'times as fast':>15}")
     peer = 0.0

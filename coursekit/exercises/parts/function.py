@@ -1,8 +1,8 @@
 """A part whose answer is a function. It is judged by its results on some trial inputs."""
 
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, islice
 from typing import cast
 
@@ -11,12 +11,11 @@ import numpy as np
 from coursekit.exercises.mistakes import OVERFLOW, Mistake
 from coursekit.exercises.parts.part import Part, Slot, Values, arguments_of
 from coursekit.exercises.saved.answers import (
-    MOST_LETTERS,
     Array,
     Json,
     Unusable,
+    are_close,
     as_array,
-    as_given,
     as_saved,
     in_brief,
     shape_text,
@@ -65,7 +64,7 @@ class Function(Part):
     _known: dict[object, list[Array]] = field(init=False, default_factory=dict, repr=False)
 
     def slot(self, right: object) -> FunctionSlot:
-        arguments, trials = arguments_of(self.answer), self._inputs()
+        arguments, trials = arguments_of(self.answer), self._inputs
         return FunctionSlot(self.name, self.asks, self.marks, arguments=arguments, trials=trials)
 
     @property
@@ -97,7 +96,7 @@ class Function(Part):
                 if trial < len(self.trials) or "OverflowError" not in str(problem):
                     advice = f"Tried {self._call(trial)}. {problem}"
                     raise Unusable(advice, unclear=False) from None
-        return results
+        return list(map(_numbers, results))
 
     def agrees(self, value: object, target: object, slack: float = 1) -> bool:
         # A mistaken formula is known by its ordinary results, whether or not it overflows too.
@@ -116,51 +115,47 @@ class Function(Part):
         example = f"{self._call(trial)} should give {wanted}, but yours gives {got}."
         # An extreme trial may be wrong for another reason, such as a tie or 0 / 0.
         lost = not np.isfinite(self._results(value)[trial]).all()
-        overflowed = trial >= len(self.trials) and lost and _vast(self._inputs()[trial])
+        overflowed = trial >= len(self.trials) and lost and _vast(self._inputs[trial])
         return OVERFLOW.saying(f"{example} {OVERFLOW.advice}") if overflowed else example
 
     def _still_tried(self, results: list[Json], right: object) -> list[Json]:
         """The results of the trials that the key has, if it has dropped some since the check."""
-        if len(results) == len(self._inputs()):
+        if len(results) == len(self._inputs):
             return results
-        ways = map(list, islice(combinations(results, len(self._inputs())), MOST_WAYS))
-        return max(ways, key=lambda way: sum(self._passes(way, right, 1)))
+        ways = map(list, islice(combinations(results, len(self._inputs)), MOST_WAYS))
+        return max(ways, key=lambda way: sum(self._passes(list(map(_numbers, way)), right, 1)))
 
+    @cached_property
     def _inputs(self) -> list[list[Json]]:
         trials = (*self.trials, *self.extremes)
         return [[np.asarray(value).tolist() for value in trial] for trial in trials]
 
     def _call(self, trial: int) -> str:
-        return f"`{self.name}({', '.join(map(in_brief, self._inputs()[trial]))})`"
+        return f"`{self.name}({', '.join(map(in_brief, self._inputs[trial]))})`"
 
     def _results(self, source: object) -> list[Array]:
         """The results of one of the key's functions, or a student's saved ones."""
         if not callable(source):
-            return [_numbers(result) for result in cast(list[Json], source)]
+            return cast(list[Array], source)
         if source not in self._known:
-            results = [_result(source, trial) for trial in self._inputs()]
-            self._known[source] = self._results(results)
+            results = [_result(source, trial) for trial in self._inputs]
+            self._known[source] = list(map(_numbers, results))
         return self._known[source]
 
     def _passes(
         self, value: object, target: object, slack: float, equal_nan: bool = False
     ) -> list[bool]:
-        tolerance = slack * self.within
-        return [
-            got.shape == wanted.shape and np.allclose(got, wanted, tolerance, tolerance, equal_nan)
-            for got, wanted in zip(self._results(value), self._results(target), strict=True)
-        ]
+        pairs = zip(self._results(value), self._results(target), strict=True)
+        return [_is_near(got, wanted, slack * self.within, equal_nan) for got, wanted in pairs]
 
 
-def _result(function: Callable[..., object], trial: Sequence[Json]) -> Json:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            result = function(*map(as_given, trial))
-    except (Exception, SystemExit) as error:
-        return {"unusable": f"It raised {type(error).__name__}: {error}"[:MOST_LETTERS]}
-    if result is None:
-        return {"unusable": "It returned nothing. Is a `return` missing?"}
-    return as_saved(result)
+def _is_near(got: Array, wanted: Array, tolerance: float, equal_nan: bool) -> bool:
+    if got.shape != wanted.shape:
+        return False
+    near = are_close(got, wanted, tolerance, tolerance)
+    if equal_nan:
+        near = near | (np.isnan(got) & np.isnan(wanted))
+    return bool(near.all())
 
 
 def _vast(value: Json) -> bool:

@@ -19,6 +19,7 @@ from coursekit.exercises.saved.answers import (
     Array,
     Json,
     Unusable,
+    are_close,
     as_array,
     has_labels,
     is_numbered,
@@ -347,9 +348,7 @@ class Number(Part):
             absolute, relative = self.tolerance(0) or 1e-6, 1e-7  # A record keeps eight figures.
         wanted = _array(target)
         given = _array(value).reshape(wanted.shape)
-        with np.errstate(invalid="ignore"):  # np.isclose says the same, more slowly.
-            is_near = abs(given - wanted) <= slack * (absolute + relative * abs(wanted))
-        return np.asarray((is_near & np.isfinite(wanted)) | (given == wanted))
+        return are_close(given, wanted, slack * relative, slack * absolute)
 
 
 def _are_in_another_order(names: list[str], asks: str) -> bool:

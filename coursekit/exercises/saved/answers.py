@@ -53,6 +53,13 @@ def as_array(saved: Json) -> Array:
         raise Unusable("That is not a number, or a list of numbers.") from None
 
 
+def are_close(given: Array, wanted: Array, relative: float, absolute: float) -> NDArray[np.bool_]:
+    """As np.isclose, which took most of the time of marking."""
+    with np.errstate(invalid="ignore"):
+        is_near = abs(given - wanted) <= absolute + relative * abs(wanted)
+    return np.asarray((is_near & np.isfinite(wanted)) | (given == wanted))
+
+
 def unlabelled(saved: Json) -> Json:
     """A saved answer as nested lists."""
     match saved:

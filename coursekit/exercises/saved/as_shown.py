@@ -25,6 +25,9 @@ class AsShown:
         """As it is saved in a record, under "seen"."""
         return dict(vars(self))
 
+    def has_words(self, words: str) -> bool:
+        return (self.figures, self.wording) == _taken_apart(words)
+
     def fits(self, now: "AsShown") -> bool:
         """Whether the figures are the same. New wording may move, add or drop some."""
         if now.wording == self.wording:

@@ -50,6 +50,8 @@ class Record:
         if self.shown is None:
             same = self.numbers == prompt.numbers
             return Likeness(same, same, same, same)
+        if self.numbers == prompt.numbers and self.shown.has_words(prompt.words):
+            return Likeness(True, True, True, True)
         now = as_shown(prompt, like=self.shown)
         given = self.numbers == prompt.numbers
         given = given or self.numbers == prompt.numbers_with(self.shown.options)
