@@ -32,14 +32,13 @@ NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 Size = tuple[float, float]
 
 # A user's text cannot match these, because the renderer has escaped its < and >.
-TAG_WITH_ID = re.compile(r'<[^<>]*(?: id="|url\(#|href="#)[^<>]*>')
-ID = re.compile(r'(?:(?<= id=")|(?<=url\(#)|(?<=href="#))[^")]+')
-OUTLINE = re.compile(r'(?<= d=")[^"<>]*(?="[^<>]*>)')
+ID = re.compile(r'( id="|url\(#|href="#)([^")<>]+)(?=[^<>]*>)')
+OUTLINE = re.compile(r' d="([^"<>]*)(?="[^<>]*>)')
 TEXT_TAG = re.compile(r"<text [^>]*")
 NEEDLESS_IN_TEXT = re.compile(
     r"""; font-family: 'DejaVu Sans'(?=[;"])| transform="rotate\(-?0 [^"]*"|(?<=\.\d\d)\d+"""
 )
-SPARE_DIGITS = re.compile(r"(?<=\.\d)\d+| ?\n|(?<=[A-Z]) ")
+DECIMALS = re.compile(r"(\.\d)\d+")
 NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -136,15 +135,23 @@ def layer(artists: Iterable[Artist], size: Size, name: str, keep_text_inside: bo
     finally:
         mpl.rcParams.update(before)
     lines = file.getvalue()[preamble:].removesuffix("</svg>\n")
-    lines = OUTLINE.sub(lambda found: SPARE_DIGITS.sub("", found[0]), lines)
+    lines = OUTLINE.sub(lambda found: f' d="{_trimmed(found[1])}', lines)
     lines = TEXT_TAG.sub(lambda found: NEEDLESS_IN_TEXT.sub("", found[0]), lines)
     ids: dict[str, str] = {}
 
     def renamed(found: re.Match[str]) -> str:
-        return ids.setdefault(found[0], f"ck-id-{name}{len(ids)}")
+        return found[1] + ids.setdefault(found[2], f"ck-id-{name}{len(ids)}")
 
-    lines = TAG_WITH_ID.sub(lambda tag: ID.sub(renamed, tag[0]), lines)
+    lines = ID.sub(renamed, lines)
     return re.sub(r"\n +", "\n", lines).strip()
+
+
+def _trimmed(outline: str) -> str:
+    """On one line, to one decimal place."""
+    short = "".join(DECIMALS.split(outline)).replace(" \n", "").replace("\n", "")
+    for command in "MLQC":
+        short = short.replace(f"{command} ", command)
+    return short
 
 
 def document(elements: str, size: Size) -> str:
