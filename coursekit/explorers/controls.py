@@ -1,13 +1,14 @@
 """The three kinds of control that an explorer can declare, and the handles that drag them.
 
-Each control has a `label`, a `default`, its `stops` (the values that slides hold a frame for,
-the default among them at the position `start`), and their `readings()` as text.
+Each control has a `label`, a `default`, and a `reading(value)` as text. Slides hold a frame for
+every combination of the controls' `stops`, among which the default is at the position `start`.
+A control that is moved alone goes through its `fine_stops`, which include those.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, pairwise
 from numbers import Real
 from typing import Any
 
@@ -17,13 +18,29 @@ from coursekit.display.style import number
 
 Settings = Mapping[str, Any]
 Point = tuple[float | None, float | None]
+FINE = 15  # the fewest fine stops on a slider that has as many values
+
+
+def _filled_in(stops: Sequence[int], last: int) -> list[int]:
+    """Positions from 0 to `last`: the stops, and others that divide their gaps evenly."""
+    if last < 1.5 * FINE:  # To leave out so few would only look ragged.
+        return list(range(last + 1))
+    pieces = dict.fromkeys(pairwise(sorted({0, *stops, last})), 1)
+    widest = last / (FINE - 1)
+    while True:
+        start, end = max(pieces, key=lambda gap: (gap[1] - gap[0]) / pieces[gap])
+        if sum(pieces.values()) >= FINE - 1 and (end - start) / pieces[start, end] <= 1.25 * widest:
+            break
+        pieces[start, end] += 1
+    spread = (np.linspace(*gap, count + 1) for gap, count in pieces.items())
+    return sorted({round(position) for position in np.concatenate([*spread])})
 
 
 @dataclass(frozen=True)
 class Slider:
     """A number from `low` to `high`; an int if `step` is one.
 
-    `frames` is how many evenly spread stops slides get, or the stops themselves.
+    `frames` is how many evenly spread stops it can rest at on slides, or the stops themselves.
     """
 
     label: str
@@ -48,6 +65,11 @@ class Slider:
         return sorted({self.snap(value) for value in (self.low, *inner, self.default, self.high)})
 
     @property
+    def fine_stops(self) -> list[float]:
+        steps = _filled_in([self.steps_to(stop) for stop in self.stops], self.last)
+        return [self.snap(self.low + count * self.step) for count in steps]
+
+    @property
     def start(self) -> int:
         return self.stops.index(self.snap(self.default))
 
@@ -66,8 +88,8 @@ class Slider:
             return round(nearest)
         return round(float(nearest), self.decimals) + 0.0
 
-    def readings(self) -> list[str]:
-        return [number(stop, self.decimals) for stop in self.stops]
+    def reading(self, value: Any) -> str:
+        return number(value, self.decimals)
 
 
 @dataclass(frozen=True)
@@ -86,6 +108,14 @@ class Choice:
         return [option for option in self.options if option in wanted]
 
     @property
+    def fine_stops(self) -> list[object]:
+        if not self.slider:
+            return self.stops
+        options = list(self.options)
+        positions = [options.index(stop) for stop in self.stops]
+        return [options[at] for at in _filled_in(positions, len(options) - 1)]
+
+    @property
     def start(self) -> int:
         return self.stops.index(self.default)
 
@@ -97,8 +127,8 @@ class Choice:
             return min(options, key=lambda option: abs(option - inside))
         return value
 
-    def readings(self) -> list[str]:
-        return [str(stop) for stop in self.stops]
+    def reading(self, value: Any) -> str:
+        return str(value)
 
 
 @dataclass(frozen=True)
@@ -121,14 +151,18 @@ class Ticks:
         return list(dict.fromkeys(self.snap(ticked) for ticked in (*self.frames, self.default)))
 
     @property
+    def fine_stops(self) -> list[tuple[str, ...]]:
+        return self.stops
+
+    @property
     def start(self) -> int:
         return self.stops.index(self.snap(self.default))
 
     def snap(self, ticked: Sequence[str]) -> tuple[str, ...]:
         return tuple(option for option in self.options if option in ticked)
 
-    def readings(self) -> list[str]:
-        return [", ".join(stop) or "none" for stop in self.stops]
+    def reading(self, value: Any) -> str:
+        return ", ".join(self.snap(value)) or "none"
 
 
 Control = Slider | Choice | Ticks

@@ -2,18 +2,26 @@
 
 import gzip
 import json
+import re
 from base64 import b64encode
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import product
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from coursekit.explorers.handles import grip
 from coursekit.explorers.inputs import Track, filmed
 from coursekit.explorers.picture import Picture
+from coursekit.explorers.shots import Shot, shots
 
 if TYPE_CHECKING:
     from coursekit.explorers.frame import Explorer
 
-Frames = dict[tuple[int, ...], Picture]  # by the position on each track; the last runs fastest
+Frames = dict[Shot, Picture]
+PATH = re.compile(r'<path d="([MLQCz\d. -]+)"(.*)')
+COORDINATE = re.compile(r"[\d.-]+")
 
 
 @dataclass(frozen=True)
@@ -30,30 +38,38 @@ class Film:
             "description": self.description,
             "tracks": [asdict(track) for track in self.tracks],
             "handles": self.handles,
+            "shots": _packed(list(self.frames)),
             "captions": _packed([frame.caption.html() for frame in self.frames.values()]),
-            "wide": _packed(_reel(self.frames)),
-            "narrow": _packed(_reel(self.narrow_frames)),
+            "wide": _packed(_reel(self.frames.values())),
+            "narrow": _packed(_reel(self.narrow_frames.values())),
         }
         return f"showFilm({json.dumps(film)});\n"
 
 
 def record(explorer: "Explorer") -> Film:
-    stops = {name: control.stops for name, control in explorer.controls.items()}
+    stops = {name: control.fine_stops for name, control in explorer.controls.items()}
+    handles = [_tracks_moved(explorer, handle) for handle in range(len(explorer.handles))]
     wide: Frames = {}
     narrow: Frames = {}
-    moved: list[set[str]] = [set() for _ in explorer.handles]
-    for positions in product(*(range(len(values)) for values in stops.values())):
-        settings = {name: stops[name][at] for name, at in zip(stops, positions, strict=True)}
-        wide[positions] = explorer.picture(**settings)
-        narrow[positions] = explorer.picture(True, **settings)
-        for handle, grip in enumerate(wide[positions].grips):
-            moved[handle].update(explorer.drag(handle, (grip.x, grip.y), settings) if grip else ())
-    handles = [[at for at, name in enumerate(stops) if name in names] for names in moved]
+    for shot in shots(list(explorer.controls.values()), handles):
+        settings = {name: stops[name][at] for name, at in zip(stops, shot, strict=True)}
+        wide[shot] = explorer.picture(**settings)
+        narrow[shot] = explorer.picture(True, **settings)
     tracks = [filmed(control) for control in explorer.controls.values()]
     return Film(explorer.description, tracks, handles, wide, narrow)
 
 
-def _reel(frames: Frames) -> dict[str, object]:
+def _tracks_moved(explorer: "Explorer", handle: int) -> list[int]:
+    controls = explorer.controls
+    moved: set[str] = set()
+    for values in product(*(control.stops for control in controls.values())):
+        settings = dict(zip(controls, values, strict=True))
+        if place := grip(explorer.handles[handle], explorer.stage(settings).panels, settings):
+            moved.update(explorer.drag(handle, (place.x, place.y), settings))
+    return [at for at, name in enumerate(controls) if name in moved]
+
+
+def _reel(frames: Iterable[Picture]) -> dict[str, object]:
     """Frames have most of their elements in common, so each is kept once and named by number."""
     numbers: dict[str, int] = {}
 
@@ -62,11 +78,35 @@ def _reel(frames: Frames) -> dict[str, object]:
 
     listed = [
         [number(frame.scenery()), [*map(number, frame.marks.split("\n"))], frame.grips]
-        for frame in frames.values()
+        for frame in frames
     ]
-    return {"parts": list(numbers), "frames": listed}
+    return {**_as_changes(numbers), "frames": listed}
+
+
+def _as_changes(parts: Iterable[str]) -> dict[str, object]:
+    """A path becomes its shape's number, and how far each corner has moved since that shape's last.
+
+    Each move is in tenths of a point, less that of the corner before. So the numbers are small and
+    alike, and compress well.
+    """
+    shapes: dict[str, int] = {}
+    latest: dict[str, np.ndarray] = {}
+    packed: list[object] = []
+    for part in parts:
+        path = PATH.fullmatch(part)
+        if not path:
+            packed.append(part)
+            continue
+        outline, look = path.groups()
+        shape = f'<path d="{COORDINATE.sub("0", outline)}"{look}'
+        tenths = np.rint(10 * np.array(COORDINATE.findall(outline), dtype=float)).astype(int)
+        changes = tenths - latest.get(shape, 0)
+        changes[2:] = changes[2:] - changes[:-2]
+        packed.append([shapes.setdefault(shape, len(shapes)), *changes.tolist()])
+        latest[shape] = tenths
+    return {"shapes": list(shapes), "parts": packed}
 
 
 def _packed(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return b64encode(gzip.compress(text.encode(), mtime=0)).decode("ascii")
+    return b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode("ascii")

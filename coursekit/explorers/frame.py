@@ -88,12 +88,12 @@ class Explorer:
         return Live(self)
 
     def film(self) -> Film:
-        """A frame for every combination of the controls' stops, for pages with no kernel."""
+        """Frames for pages with no kernel. shots.py chooses their settings."""
         return record(self)
 
     def saved(self, picture: Picture) -> dict[str, str]:
         """What a notebook keeps of the first picture, by MIME type: also its settings and words."""
-        settings = (f"{it.label}: {it.readings()[it.start]}" for it in self.controls.values())
+        settings = (f"{it.label}: {it.reading(it.default)}" for it in self.controls.values())
         cue = f"<p><b>Run this cell to get the controls.</b> {escape(' · '.join(settings))}</p>"
         # Jupyter typesets what lies between two dollar signs, unless they are in elements apart.
         words = (cue + picture.caption.html()).replace("$", "<span>$</span>")

@@ -1,6 +1,6 @@
 """Controls as view.js is told of them. It gives each one's value back as a position."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coursekit.explorers.controls import Choice, Control, Slider, Ticks
@@ -18,15 +18,24 @@ class Track:
     scale: dict[str, float] | None = None  # for a live slider, whose stops may be too many to list
     boxes: list[str] = field(default_factory=list)
     patterns: list[str] | None = None  # the boxes that are ticked at each stop
+    rests: list[int] | None = None  # in a film, where it can stay while another control moves
 
 
 def filmed(control: Control) -> Track:
-    """A track of the control's stops alone."""
-    common = (_kind(control), control.label, control.start, control.readings())
+    """A track of the control's fine stops alone."""
+    stops, rests = control.fine_stops, rests_of(control)
+    readings = [control.reading(stop) for stop in stops]
+    track = Track(_kind(control), control.label, rests[control.start], readings, rests=rests)
     if isinstance(control, Ticks):
-        patterns = [str(position_of(control, stop)) for stop in control.stops]
-        return Track(*common, boxes=list(control.options), patterns=patterns)
-    return Track(*common)
+        patterns = [str(position_of(control, stop)) for stop in stops]
+        return replace(track, boxes=list(control.options), patterns=patterns)
+    return track
+
+
+def rests_of(control: Control) -> list[int]:
+    """Where its stops are among its fine stops."""
+    fine: list[Any] = control.fine_stops
+    return [fine.index(stop) for stop in control.stops]
 
 
 def whole(control: Control) -> Track:

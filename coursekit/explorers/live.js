@@ -9,7 +9,7 @@ function render({ model, el }) {
   const root = el.appendChild(element("div", "ck-live"));
   let askedAt = -Infinity, waiting = null, alarm;
 
-  const view = explorerView(root, model.get("about"), (drag) => {
+  const view = explorerView(root, model.get("about"), ({ drag }) => {
     waiting = { drag };
     if (performance.now() - askedAt > PATIENCE) ask();
   });

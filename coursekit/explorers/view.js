@@ -11,8 +11,9 @@ function element(tag, className, properties = {}, ...children) {
   return made;
 }
 
-// Fills `root`, and calls `onChange(drag)` whenever it needs another picture. A drag has the number
-// of a `handle`, and the place that it was taken `to`, in shares of the picture's size.
+// Fills `root`, and calls `onChange({ drag, track })` whenever it needs another picture. `track` is
+// the number of the control that was moved, if one was. A drag has the number of a `handle`, and
+// the place that it was taken `to`, in shares of the picture's size.
 function explorerView(root, { description, tracks }, onChange, mayStack = () => true) {
   const ids = `ck${Math.random().toString(36).slice(2)}-`; // A page may hold the same picture twice.
   const inputs = tracks.map((track) => control(track));
@@ -23,39 +24,39 @@ function explorerView(root, { description, tracks }, onChange, mayStack = () => 
   const picture = element("div", "ck-picture", { role: "img", ariaLabel: description });
   const screen = element("div", "ck-screen", {}, picture);
   const caption = element(root.matches("figure") ? "figcaption" : "div", "ck-caption", { ariaLive: "polite" });
-  const handles = draggable(screen, onChange);
-  let sceneryShown, captionShown, wasNarrow;
+  const handles = draggable(screen, (drag) => onChange({ drag }));
+  let sceneryShown, captionShown, width = root.clientWidth;
 
   const view = {
     get positions() { return inputs.map((input) => input.read()); },
     set positions(positions) { inputs.forEach((input, at) => input.write(positions[at])); },
-    get narrow() {
-      if (root.clientWidth > 0) wasNarrow = root.clientWidth < narrowerThan() && mayStack();
-      return wasNarrow ?? false;
-    },
+    get narrow() { return width > 0 && width < narrowerThan() && mayStack(); },
     show({ scenery, marks, grips, narrow, caption: words }) {
       const own = (markup) => markup.replaceAll("ck-id-", ids);
-      if (scenery !== sceneryShown) picture.innerHTML = own(sceneryShown = scenery);
-      picture.firstElementChild.ariaHidden = "true"; // The description stands in for its loose words.
+      if (scenery !== sceneryShown) {
+        picture.innerHTML = own(sceneryShown = scenery);
+        picture.firstElementChild.ariaHidden = "true"; // The description stands in for its loose words.
+      }
       picture.querySelector(".ck-marks").innerHTML = own(marks);
       if (words !== captionShown) caption.innerHTML = captionShown = words;
       root.classList.toggle("ck-narrow", narrow);
       handles.place(grips);
-      hint.hidden = !grips.some(Boolean);
-      hint.textContent = grips.filter(Boolean).length > 1 ? "Drag the rings" : "Drag the ring";
+      const advice = ["", "Drag the ring"][grips.filter(Boolean).length] ?? "Drag the rings";
+      if (advice !== hint.textContent) Object.assign(hint, { textContent: advice, hidden: !advice });
     },
   };
 
   root.classList.add("ck-explorer");
   root.replaceChildren(screen, controls, caption);
-  controls.addEventListener("input", () => onChange());
+  inputs.forEach((input, track) => input.box.addEventListener("input", () => onChange({ track })));
   reset.addEventListener("click", () => {
     view.positions = tracks.map((track) => track.start);
-    onChange();
+    onChange({});
   });
   // The frame's delay keeps the new layout out of the observer's own round of measuring.
   new ResizeObserver(() => requestAnimationFrame(() => {
-    if (view.narrow !== root.matches(".ck-narrow")) onChange();
+    width = root.clientWidth || width; // kept, since to ask for it in a move would lay out the page
+    if (view.narrow !== root.matches(".ck-narrow")) onChange({});
   })).observe(root);
   return view;
 }
@@ -76,12 +77,26 @@ function control(track) {
   return { box, read, write: update };
 }
 
-function slider({ label, stops, scale }) {
+function slider({ label, stops, scale, glides }) {
   const max = scale ? scale.last : stops.length - 1;
   const input = element("input", "", { type: "range", max, role: "slider", ariaLabel: label, disabled: max === 0 });
   const number = (at) => (scale.low + at * scale.step).toFixed(scale.decimals).replace(/^-(?=[0.]*$)/, "");
-  const words = (at) => (scale ? number(at).replace("-", "−") : stops[at]);
-  const write = (at) => Object.assign(input, { value: at, ariaValueText: words(at) });
+  const words = (at) => (scale ? number(at).replace("-", "−") : stops[Math.round(at)]);
+  let position;
+  function write(at) {
+    position = at;
+    input.ariaValueText = words(at);
+    if (input.step !== "any") input.value = at;
+  }
+  function letGo() {
+    if (input.step !== "any") return;
+    Object.assign(input, { step: 1, value: position });
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  if (glides) { // The thumb stays under a pointer, between the stops. Keys go from stop to stop.
+    input.addEventListener("pointerdown", (event) => { if (event.button === 0) input.step = "any"; });
+    for (const kind of ["pointerup", "pointercancel", "blur"]) addEventListener(kind, letGo);
+  }
   return { parts: [input], read: () => Number(input.value), write, words };
 }
 

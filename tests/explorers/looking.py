@@ -1,9 +1,12 @@
 """What a reader sees of an explorer in a browser, and what they do to it."""
 
+from functools import cache
 from io import BytesIO
 
 import numpy as np
 from PIL import Image
+
+from coursekit.teaching.publish.pages.assets import shared_assets
 
 SMALLEST_TEXT = """picture => Math.min(...[...picture.querySelectorAll("text")].map(
     text => parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a))"""
@@ -41,3 +44,22 @@ def swipe(page, start, by):
         kind = "touchMove" if step else "touchStart"
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@cache
+def _player():
+    assets = shared_assets()
+    return assets["assets/explorer.css"].decode(), assets["assets/explorer.js"].decode()
+
+
+def play(page, script):
+    """A film alone on a page, played as the site plays it."""
+    look, player = _player()
+    page.goto("about:blank")
+    page.set_content(
+        '<meta name="viewport" content="width=device-width">'
+        f"<style>{look} * {{ --accent: purple; --muted: grey; --paper: white; margin: 0 }}</style>"
+        f'<script>{player}</script><figure class="explorer"><script>{script}</script></figure>'
+    )
+    page.evaluate("Promise.all(filmsShown)")
+    return page.locator(".explorer")

@@ -127,3 +127,6 @@ def test_every_control_can_move_in_the_film_and_the_frames_are_few_enough(explor
     counts = [len(control.stops) for control in explorer.controls.values()]
     assert min(counts) >= 2
     assert prod(counts) <= MOST_FRAMES
+    for control in explorer.controls.values():
+        if isinstance(control, Slider):
+            assert len(control.fine_stops) >= min(15, control.last + 1)

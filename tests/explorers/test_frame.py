@@ -33,7 +33,7 @@ def explorer_of(draw, backdrop=lambda figure: figure.subplots(), handles=(), **c
     ],
 )
 def test_stops_include_the_default(control, readings):
-    assert control.readings() == readings
+    assert [control.reading(stop) for stop in control.stops] == readings
     assert control.default in control.stops
 
 

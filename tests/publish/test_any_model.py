@@ -30,7 +30,7 @@ def test_every_control_has_a_stop_at_its_default_whatever_the_units(seed):
     explorer = ck.explore.model(ck.multinomial("y ~ x + count + flag + group", rows))
     for control in explorer.controls.values():
         assert control.stops[control.start] == control.default
-        assert len(set(control.readings())) == len(control.stops)
+        assert len(set(map(control.reading, control.fine_stops))) == len(control.fine_stops)
 
 
 def test_a_default_need_not_be_written_as_its_stop_is():

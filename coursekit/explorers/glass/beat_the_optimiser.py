@@ -17,14 +17,15 @@ from coursekit.explorers.marks import areas, plot_columns, points
 from coursekit.models.multinomial import multinomial
 
 CENTRE = 1.5  # with Al measured from here, an intercept's best value depends less on its slope
-GRID = np.linspace(0.2, 3.0, 71)
+GRID = np.linspace(0.2, 3.0, 57)
 FLOOR = -220.0
 
 
 def beat_the_optimiser() -> Explorer:
     """Tune the two logits of `Type ~ Al` by hand, and try to reach the maximum likelihood."""
     glass = data.glass()
-    al, y = glass["Al"].to_numpy(), glass["Type"].cat.codes.to_numpy()
+    in_order = glass.sort_values("Al")  # Neighbours move alike, which makes the film lighter.
+    al, y = in_order["Al"].to_numpy(), in_order["Type"].cat.codes.to_numpy()
     best = multinomial("Type ~ Al", glass).loglik
     return Explorer(
         description=(

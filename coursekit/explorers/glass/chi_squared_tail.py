@@ -56,7 +56,7 @@ def backdrop(figure: Figure) -> None:
 
 
 def draw(density: Axes, tail: Axes, statistic: float, df: int) -> str:
-    beyond = np.append(max(statistic, GRID[0]), GRID[statistic < GRID])
+    beyond = np.maximum(GRID, statistic)
     shaded = band(beyond, chi_squared(beyond, df))
     areas(density, [shaded], [style.tint(style.ACCENT, 0.55)], gid="runs-off")
     density.plot(GRID, chi_squared(GRID, df), color=style.INK, gid="runs-off")

@@ -4,7 +4,9 @@ from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 
 from coursekit import data
 from coursekit.derivations.likelihood import Derivatives, chain_rule, multinomial_derivatives
@@ -19,7 +21,7 @@ from coursekit.explorers.marks import spot
 MOST_STEPS = 6
 NOTHING = 1e-12  # a gap this small is rounding
 LEVELS = [-500, -400, -320, -260, -220, -195, -183]
-CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 80)).view(float).reshape(-1, 2)
+CIRCLE = Path.unit_circle()
 
 
 def newton_steps() -> Explorer:
@@ -102,10 +104,13 @@ def draw(
 
 def quadratic(hill: Axes, start: np.ndarray, at: Derivatives) -> None:
     """The approximation made at `start`: its contours, at the heights of ℓ's inner three."""
-    step, unit = newton_step(at), CIRCLE @ np.linalg.inv(np.linalg.cholesky(at.information))
+    step = newton_step(at)
+    unit = CIRCLE.vertices @ np.linalg.inv(np.linalg.cholesky(at.information))
     top = at.loglik + step @ at.score / 2
-    for level in (level for level in LEVELS[-3:] if level < top):
-        ellipse = start + step + np.sqrt(2 * (top - level)) * unit
-        hill.plot(*ellipse.T, color=style.ACCENT, linewidth=1.5, gid="runs-off")
+    radii = [np.sqrt(2 * (top - level)) for level in LEVELS[-3:] if level < top]
+    ellipses = [Path(start + step + radius * unit, CIRCLE.codes) for radius in radii]
+    rings = PathCollection(ellipses, facecolors="none", edgecolors=style.ACCENT, linewidths=1.5)
+    rings.set(gid="runs-off", zorder=2)
+    hill.add_collection(rings, autolim=False)
     full = np.array([start, start + step]).T
     hill.plot(*full, "x:", color=style.ACCENT, markevery=[1], markersize=9, gid="runs-off")

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from coursekit.display import style
-from coursekit.explorers.marks import spot
+from coursekit.explorers.marks import lines, spot
 
 CORNERS = np.array([[0.5, np.sqrt(3) / 2], [0, 0], [1, 0]])
 COLOURS = style.colours(3)
@@ -35,7 +35,7 @@ def mark(ax: Axes, probabilities: ArrayLike) -> None:
     """The point. Each probability is its distance from the side that faces that corner."""
     pi = np.asarray(probabilities)
     point = pi @ CORNERS
-    for k, colour in enumerate(COLOURS):
-        altitude = 1.5 * (CORNERS[k] - CORNERS.mean(axis=0))
-        ax.plot(*np.array([point, point - pi[k] * altitude]).T, color=colour, linewidth=3.5)
+    altitudes = 1.5 * (CORNERS - CORNERS.mean(axis=0))
+    feet = point - pi[:, np.newaxis] * altitudes
+    lines(ax, [[point, foot] for foot in feet], COLOURS, linewidths=3.5, capstyle="projecting")
     spot(ax, *point)

@@ -13,6 +13,7 @@ from coursekit.explorers.marks import areas, band, lines
 SUBSCRIPTS = "₀₁₂₃₄"
 COLOURS = style.colours(5, ordered=True)
 LABEL = 0.028  # how far the middle of a cutpoint's label is above its line
+SLICE_POINTS = (50, 16, 16, 20, 50)  # the same at every setting, so that a slice can glide
 SPLITS = [f"Y ≤ {j}" for j in range(4)]  # each takes the colour of the severity that it ends at
 
 
@@ -28,7 +29,7 @@ def cut_density(
     """A latent variable's five areas. The cutpoints take turns at `tops`, to keep labels apart."""
     left, right = ax.get_xlim()
     edges = pairwise([left, *alpha, right])
-    slices = [np.linspace(low, high, 3 + int(8 * (high - low))) for low, high in edges]
+    slices = [np.linspace(*ends, count) for ends, count in zip(edges, SLICE_POINTS, strict=True)]
     areas(ax, [band(y, density(y)) for y in slices], COLOURS)
     cuts = [[(cut, 0), (cut, tops[j % 2])] for j, cut in enumerate(alpha)]
     lines(ax, cuts, [style.INK], linewidths=1.2)

@@ -52,7 +52,7 @@ def _filmed(explorer: Explorer) -> tuple[dict[str, object], dict[str, object]]:
             labels = labels_of(stage.figure)
     except Exception as error:  # The kernel would report it as "NoneType: None".
         return {FAULT: f"{type(error).__name__}: {error}"}, {}
-    start = tuple(control.start for control in explorer.controls.values())
+    start = tuple(int(track.start) for track in film.tracks)
     wide, narrow = film.frames[start], film.narrow_frames[start]
     reel = {
         "description": explorer.description,

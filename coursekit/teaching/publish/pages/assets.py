@@ -39,6 +39,7 @@ def shared_assets() -> Files:
     for script in ("assets/fit.js", "assets/paper.js"):  # Pages that are kept load no new script.
         files[script] = files["assets/wide.js"] + files[script]
     del files["assets/wide.js"]
+    files["assets/explorer.js"] += files.pop("assets/explorer-easing.js")
     for shared in (STATIC.parents[2] / "explorers").glob("view.*"):  # The widget uses these too.
         name = f"assets/explorer{shared.suffix}"
         files[name] = shared.read_bytes() + files[name]
