@@ -1,6 +1,7 @@
 """A part whose answer is a function. It is judged by its results on some trial inputs."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, islice
@@ -11,11 +12,13 @@ import numpy as np
 from coursekit.exercises.mistakes import OVERFLOW, Mistake
 from coursekit.exercises.parts.part import Part, Slot, Values, arguments_of
 from coursekit.exercises.saved.answers import (
+    MOST_LETTERS,
     Array,
     Json,
     Unusable,
     are_close,
     as_array,
+    as_given,
     as_saved,
     in_brief,
     shape_text,
@@ -156,6 +159,17 @@ def _is_near(got: Array, wanted: Array, tolerance: float, equal_nan: bool) -> bo
     if equal_nan:
         near = near | (np.isnan(got) & np.isnan(wanted))
     return bool(near.all())
+
+
+def _result(function: Callable[..., object], trial: Sequence[Json]) -> Json:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            result = function(*map(as_given, trial))
+    except (Exception, SystemExit) as error:
+        return {"unusable": f"It raised {type(error).__name__}: {error}"[:MOST_LETTERS]}
+    if result is None:
+        return {"unusable": "It returned nothing. Is a `return` missing?"}
+    return as_saved(result)
 
 
 def _vast(value: Json) -> bool:
