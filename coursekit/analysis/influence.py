@@ -43,8 +43,9 @@ def influence(fit: Fit) -> Influence:
     """
     check_fit(fit)
     if fit.method != "ml":
+        name = "Firth" if fit.method == "firth" else fit.method
         raise CoursekitError(
-            f"Influence is measured at the likelihood's maximum, where a {fit.method.title()} fit "
+            f"Influence is measured at the likelihood's maximum, where a {name} fit "
             'is not. Use the fit with method="ml", which works under separation too.'
         )
     sample, solution = sample_of(fit), solution_of(fit)
