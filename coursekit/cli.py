@@ -7,12 +7,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import Event, Thread
+from typing import Annotated
 
 import psutil
 import typer
 
-from coursekit.course.command import lab, refresh
+from coursekit.course.command import HOME, OPEN_FOLDER, lab, refresh
 from coursekit.errors import CoursekitError
 from coursekit.folders import locking_folders
 from coursekit.teaching.export import export
@@ -23,6 +25,18 @@ from coursekit.teaching.publish.command import publish
 
 STDERR = 2
 
+
+def progress(
+    folder: Annotated[
+        Path | None, typer.Argument(help="Where your work is kept.", show_default=HOME)
+    ] = None,
+) -> None:
+    """Show what you have finished, which mistakes you repeat, and what to do next."""
+    from coursekit.exercises.notebook import overview
+
+    overview.progress(folder or os.environ.get(OPEN_FOLDER) or HOME)
+
+
 app = typer.Typer(
     help="A course on multiclass logistic regression.",
     no_args_is_help=True,
@@ -30,6 +44,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(lab)
+app.command()(progress)
 app.command()(refresh)
 app.command()(homework)
 app.command()(exercises)

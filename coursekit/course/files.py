@@ -8,6 +8,7 @@ from nbformat import NotebookNode, ValidationError
 from coursekit.course.kernel import KERNELSPEC
 from coursekit.errors import CoursekitError
 
+OWN_PROGRESS = "own-progress"  # Tags a cell whose output is its reader's, and is no work.
 EDITOR_STATE = {
     *("execution", "collapsed", "scrolled", "trusted", "lines_to_next_cell"),
     "jp-MarkdownHeadingCollapsed",
@@ -41,4 +42,6 @@ def without_editor_state(notebook: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         for key in EDITOR_STATE:
             cell.metadata.pop(key, None)
+        if OWN_PROGRESS in cell.metadata.get("tags", []):
+            cell.update(outputs=[], execution_count=None)
     return notebook

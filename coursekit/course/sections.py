@@ -6,11 +6,13 @@ Cells are plain JSON here, so that a student's notebook need not load nbformat.
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 GOING_FURTHER = "## Going further"
+KINDS = ("questions", "mistakes", "terms")
+CUT = "cut_sections"  # In a lone core's first cell: each cut heading, and what it taught.
 Cells = Sequence[Mapping[str, Any]]
 
 
@@ -24,6 +26,7 @@ class Section:
     questions: tuple[str, ...] = ()
     mistakes: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
+    is_cut: bool = False  # It has been left out of a course of cores.
 
     @property
     def title(self) -> str:
@@ -58,9 +61,15 @@ def sections_of(lesson: str, cells: Cells) -> list[Section]:
         taught = cell.get("metadata", {}).get("teaches")
         heading = re.search(r"(?m)^## +(.+)", source_of(cell))
         if isinstance(taught, Mapping) and heading:
-            lists = [tuple(taught.get(kind, ())) for kind in ("questions", "mistakes", "terms")]
-            sections.append(Section(lesson, heading[1].strip(), index < end_of_core, *lists))
+            sections.append(_section(lesson, heading[1].strip(), index < end_of_core, taught))
+        for cut, taught in cell.get("metadata", {}).get(CUT, {}).items():
+            sections.append(replace(_section(lesson, cut, False, taught), is_cut=True))
     return sections
+
+
+def _section(lesson: str, heading: str, is_core: bool, taught: Mapping[str, Any]) -> Section:
+    questions, mistakes, terms = (tuple(taught.get(kind, ())) for kind in KINDS)
+    return Section(lesson, heading, is_core, questions, mistakes, terms)
 
 
 def read_sections(lesson: Path) -> list[Section]:

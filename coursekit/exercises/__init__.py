@@ -1,6 +1,7 @@
 """Exercises that check themselves: `open_set` for a student, and the rest for writing a key."""
 
 from coursekit.exercises.mistakes import Mistake
+from coursekit.exercises.notebook.overview import progress
 from coursekit.exercises.notebook.sheet import open_set
 from coursekit.exercises.parts.choice import Choice
 from coursekit.exercises.parts.function import Function
@@ -26,6 +27,7 @@ __all__ = [
     "Written",
     "listed",
     "open_set",
+    "progress",
     "question",
     "summed",
 ]

@@ -1,8 +1,9 @@
 """The words that a student reads: questions, verdicts and hints."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 
 import pandas as pd
 from IPython.core.getipython import get_ipython
@@ -15,7 +16,7 @@ from coursekit.exercises.parts.part import LETTERS, Slot
 from coursekit.exercises.questions.prompts import Block, Prompt, as_block, digest
 from coursekit.exercises.saved.answers import Json, Unusable
 from coursekit.exercises.saved.records import MIME, Record
-from coursekit.page import Page, Table
+from coursekit.page import Page, Paragraph, Table, as_html
 
 SIGNS = {
     "right": ("✓", GOOD),
@@ -55,6 +56,22 @@ class Message:
         return self.page.text()
 
 
+@dataclass(frozen=True)
+class Link:
+    """A sentence that ends with a link, if it has a label."""
+
+    words: str
+    label: str = ""
+    address: str = ""
+
+    def html(self) -> str:
+        link = f' <a href="{escape(self.address)}">{as_html(self.label)}</a>.' if self.label else ""
+        return f'<p style="margin:0.3em 0">{as_html(self.words)}{link}</p>'
+
+    def text(self) -> str:
+        return Paragraph(f"{self.words} {self.label}." if self.label else self.words).text()
+
+
 def note(*blocks: str | pd.DataFrame, lead: str = "") -> Page:
     """Something to read that is no verdict, such as a hint."""
     heading = [Prose("", lead)] if lead else []
@@ -69,8 +86,10 @@ def prompt_page(number: int, prompt: Prompt) -> Page:
     return Page(*_blocks(prompt.shown), *in_code, *slots)
 
 
-def verdicts_message(marked: Marked, record: Record, *footer: str) -> Message:
-    """The outcome of a check."""
+def verdicts_message(
+    marked: Marked, record: Record, *footer: str, links: Mapping[str, Link] | None = None
+) -> Message:
+    """The outcome of a check. `links` has, for some parts, the section to read again."""
     parts = {part.name: part for part in marked.problem.parts}
     panels = []
     for verdict in marked.verdicts:
@@ -80,7 +99,7 @@ def verdicts_message(marked: Marked, record: Record, *footer: str) -> Message:
             panels.append(_receipt(verdict.saved, part.slot(None)))
             panels.append(Panel(PLAIN, Page(compare, model_answer(part), scheme(part))))
         else:
-            panels.append(_verdict(verdict))
+            panels.append(_verdict(verdict, (links or {}).get(verdict.part)))
     return Message(Page(*panels, *map(Prose, footer)), record)
 
 
@@ -146,9 +165,10 @@ def _slot(slot: Slot) -> Iterator[Prose]:
         yield Prose(option, f"({letter})")
 
 
-def _verdict(verdict: Verdict) -> Panel:
+def _verdict(verdict: Verdict, link: Link | None = None) -> Panel:
     sign, colour = SIGNS[verdict.status]
-    return Panel(colour, Page(Prose(verdict.message, f"{sign} {verdict.part}:")))
+    said = Prose(verdict.message, f"{sign} {verdict.part}:")
+    return Panel(colour, Page(said, link) if link else Page(said))
 
 
 def _receipt(answer: Json, slot: Slot) -> Panel:

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 
+from coursekit.course.files import OWN_PROGRESS
 from coursekit.course.refresh import WIDGET_VIEW
 from coursekit.teaching.publish.lessons.lesson import for_the_web
 
@@ -39,7 +40,8 @@ def is_marked_for_slides(cell):
 
 
 def has_clean_outputs(cell):
-    if cell.cell_type == "code" and cell.execution_count is None:
+    is_for_its_reader = OWN_PROGRESS in cell.metadata.get("tags", [])
+    if cell.cell_type == "code" and cell.execution_count is None and not is_for_its_reader:
         yield "it is empty or has not been run: delete it, or run `coursekit refresh`"
     if UNCHECKED.search(cell.source + str(cell.metadata.get("tags"))):
         yield "nbval must check every cell: seed or round the output instead"

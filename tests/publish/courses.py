@@ -9,6 +9,7 @@ import nbformat
 from nbformat import v4
 from PIL import Image
 
+from coursekit.exercises.mistakes.logits import BASELINE_LEFT_OUT
 from tests.jupyterlab import COURSEKIT
 
 EXPLORER = """\
@@ -129,3 +130,31 @@ def publish(course, *arguments, command=COURSEKIT, **environment):
 def contents_of(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def write_studied_lessons(course):
+    """A lesson with a core and marks, for the shipped set 2; a second lesson; and a glossary."""
+    glossary = (
+        "## Glossary\n\n| Term | Meaning | Lesson |\n|---|---|---|\n"
+        "| **Baseline** | The first category | [2](02-softmax.ipynb#1.-Three-odds-%2810-min%29) |\n"
+        "| **Score** | The gradient | [2](02-softmax.ipynb#2.-Back-again-%285-min%29) |"
+    )
+    write_lesson(course, "00-contents", text("# Studied\n\nA short course."), text(glossary))
+    core = {
+        "questions": ["02-softmax/logits_to_probabilities"],
+        "mistakes": [BASELINE_LEFT_OUT.name],
+    }
+    further = {"questions": ["02-softmax/probabilities_to_logits"]}
+    write_lesson(
+        course,
+        "02-softmax",
+        text("# 2. Softmax\n\n**Time.** 10 minutes. Going further takes 5 minutes more.", "slide"),
+        text(
+            "## 1. Three odds (10 min)\n\nA score, a baseline, a baseline.", "slide", teaches=core
+        ),
+        text("## Summary\n\n$$o = e^\\eta$$", "slide", formula="Odds & <ends>"),
+        text("## Going further\n\nThere is one more section.", "slide"),
+        text("## 2. Back again (5 min)\n\nA wombat.", "slide", teaches=further),
+        text("$$\\eta = \\log o$$", "-", formula="Logit"),
+    )
+    write_lesson(course, "03-tests", text("# 3. Tests\n\nA numbat."))

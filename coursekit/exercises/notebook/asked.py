@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.exercises import feedback
-from coursekit.exercises.feedback import Message
+from coursekit.exercises.feedback import Link, Message
 from coursekit.exercises.marking import Marked
 from coursekit.exercises.notebook.attempt import Attempt
+from coursekit.exercises.notebook.course_folder import slips_in
 from coursekit.exercises.notebook.kernel import KERNEL
 from coursekit.exercises.parts.part import LETTERS
 from coursekit.exercises.saved.answers import as_given
@@ -117,6 +118,8 @@ class Asked:
             answers = {name: each for name, each in record.answers.items() if name not in unrun}
             record = replace(record, answers=answers)
             return feedback.receipt_message(record, self._prompt, *footer)
+        if attempt.folder:
+            attempt.folder.note(slips_in(attempt.seeds[number - 1], marked))
         offer, method = ("the working", "solution") if marked.solved else ("a hint", "hint")
         so_far = feedback.marks_so_far(marked.score, marked.out_of, marked.waiting)
         score = "" if unrun else f"{so_far} for this question. "
@@ -125,7 +128,16 @@ class Asked:
         footer.append(f"{score}For {offer}, run `q{number}.{method}()` in a new cell.")
         verdicts = tuple(verdict for verdict in marked.verdicts if verdict.part not in unrun)
         marked = replace(marked, verdicts=verdicts)
-        return feedback.verdicts_message(marked, record, *footer)
+        return feedback.verdicts_message(marked, record, *footer, links=self._links(marked))
+
+    def _links(self, marked: Marked) -> dict[str, Link]:
+        """For each part with a known mistake, the section that puts it right."""
+        folder, links = self._attempt.folder, {}
+        for verdict in marked.verdicts:
+            link = folder and verdict.mistake and folder.help_with(verdict.mistake.name, "See")
+            if link:
+                links[verdict.part] = link
+        return links
 
     def _say(self, *lines: str, lead: str = "") -> None:
         Message(feedback.note(*lines, lead=lead)).show()

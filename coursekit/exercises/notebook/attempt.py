@@ -1,8 +1,10 @@
 """One student's attempt at a set: their questions, and how far they are known to have come."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coursekit.exercises.marking import Marked, mark
+from coursekit.exercises.notebook.course_folder import CourseFolder
 from coursekit.exercises.notebook.kernel import KERNEL, RunCheck
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.questions.prompts import Prompt
@@ -18,6 +20,8 @@ class Attempt:
     prompts: list[Prompt]
     problems: list[Problem] | None  # None for a closed set.
     data: str  # The digest of its key's data files.
+    seeds: Sequence[str] = ()  # Of its questions, if it is open.
+    folder: CourseFolder | None = None
 
     @property
     def out_of(self) -> int:

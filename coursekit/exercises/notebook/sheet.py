@@ -7,6 +7,7 @@ from coursekit.exercises import feedback
 from coursekit.exercises.feedback import Message
 from coursekit.exercises.notebook.asked import CLOSED, NO_ID, Asked
 from coursekit.exercises.notebook.attempt import Attempt
+from coursekit.exercises.notebook.course_folder import folder_around_set
 from coursekit.exercises.notebook.kernel import KERNEL, RUN_ALL
 from coursekit.exercises.saved.closed_set import QUESTIONS, closed_prompts
 from coursekit.exercises.saved.draw import normal_id
@@ -26,7 +27,7 @@ def open_set(name: str, student: object = "") -> "Sheet":
     closed, key = Path(name + QUESTIONS), Path(name + KEY)
     if closed.is_file():
         prompts, data = closed_prompts(closed, student)
-        problems = None
+        problems, seeds = None, []
     else:
         try:
             questions = load_set(key if key.is_file() else name)
@@ -35,7 +36,8 @@ def open_set(name: str, student: object = "") -> "Sheet":
             raise CoursekitError(f"{error} {advice}") from None
         problems = [questions.problem(q.number, student) for q in questions.questions]
         prompts, data = [problem.prompt for problem in problems], questions.data_digest
-    sheet = Sheet(name, student, prompts, problems, data)
+        seeds = [question.seed for question in questions.questions]
+    sheet = Sheet(name, student, prompts, problems, data, seeds, folder_around_set())
     before = KERNEL.students.get(name, student)
     KERNEL.students[name] = student
     # After a restart, an answer cell that found no `q2` would fail, and lose its saved answer.
@@ -59,6 +61,9 @@ class Sheet(Attempt):
         if number not in range(1, len(self.prompts) + 1):
             raise CoursekitError(f"The questions are numbered from 1 to {len(self.prompts)}.")
         Message(feedback.prompt_page(number, self.prompts[number - 1])).show()
+        need = self.folder.need_of(self.seeds[number - 1]) if self.folder and self.seeds else None
+        if need:
+            Message(Page(need)).show()
         return Asked(self, number)
 
     def progress(self) -> None:

@@ -15,6 +15,7 @@ from coursekit.teaching.publish.site import downloads
 from coursekit.teaching.publish.site.assembly import lesson_page
 from coursekit.teaching.publish.site.cards import Card, SetCard, plain_title
 from coursekit.teaching.publish.site.sets import set_download
+from coursekit.teaching.publish.site.study import study_file
 from coursekit.teaching.publish.syllabus.course import CONTENTS, Course
 from coursekit.teaching.publish.syllabus.order import names_for
 from coursekit.teaching.publish.syllabus.renumbering import References
@@ -77,6 +78,7 @@ def lesson_materials(references: References, notebook: NotebookNode) -> Material
         names = names_for(course, {source for each in cited for source in each.referred_to})
         card = replace(Card.of(lesson, exercises), names=names)
         files = media.files | exercises
+        files |= study_file(lesson, notebook)
         files |= downloads.lesson_download(path, references.relinked(notebook))
         files[f"lessons/{stem}.html"] = lesson_page(lesson, card).encode()
         made = Materials(files, remarks, cited, card, media.missing_notebooks)

@@ -21,6 +21,11 @@ class Slide:
         return {"h1": "title", "h2": "section"}[heading[1]] if heading else "idea"
 
     @property
+    def goes_further(self) -> bool:
+        """Whether it is the first after the core."""
+        return any(section.goes_further for section in sections(self.pieces[0].html))
+
+    @property
     def notes(self) -> str:
         return "".join(piece.notes for piece in self.pieces)
 

@@ -17,6 +17,7 @@ MATHJAX = installed("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mat
 REVEAL = installed("sphinx-revealjs", "sphinx_revealjs/_static/revealjs")
 SANS = installed("font-source-sans-pro", "font_source_sans_pro/files")
 MONO = installed("matplotlib", "matplotlib/mpl-data/fonts/ttf")
+LUNR = installed("mkdocs", "mkdocs/contrib/search/templates/search/lunr.js")
 TEMPLATES = templates("coursekit.teaching.publish")
 
 
@@ -29,7 +30,8 @@ def shared_assets() -> Files:
     sans = [SANS / f"SourceSansPro-{cut}.ttf" for cut in ("Regular", "It", "Semibold")]
     reveal = ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE"]
     folders = {
-        "assets": sorted(STATIC.glob("[!.]*")),
+        "assets": [*sorted(STATIC.glob("[!.]*")), STATIC.parent / "practice" / "draw.js"],
+        "assets/lunr": [LUNR],
         "assets/reveal": [REVEAL / name for name in reveal],
         "assets/mathjax": sorted(MATHJAX.glob("output/chtml/fonts/woff-v2/*.woff")),
         "assets/source-sans": [*sans, SANS / "LICENSE.txt"],

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from bs4 import BeautifulSoup
 
+from coursekit.course.sections import GOING_FURTHER
+
 NUMBERED = r"(?:Lesson |Exercises )?\d+[a-z]?\s*[.:·—–]\s+"  # how a title starts
 TITLE = re.compile(f"(<h1[^>]*>){NUMBERED}")
 SECTION = re.compile(
@@ -19,6 +21,10 @@ class Section:
     number: str
     words: str
     minutes: int
+
+    @property
+    def goes_further(self) -> bool:
+        return not self.number and f"## {self.words}" == GOING_FURTHER
 
 
 def sections(html: str) -> list[Section]:

@@ -105,8 +105,21 @@ function startPage(set) {
     questions.find((question) => question.key === key)?.load();
     showProgress();
   });
-  addEventListener("pageshow", ({ persisted }) => persisted && turnTo(tab.get(WHO)));
-  turnTo(tab.get(WHO));
+  addEventListener("pageshow", ({ persisted }) => persisted && !isRevising && turnTo(tab.get(WHO)));
+  const revised = Number(new URLSearchParams(location.search).get("revise"));
+  const isRevising = study && !set.closed && set.questions.some(({ number }) => number === revised);
+  if (isRevising) startRevision(revised);
+  else turnTo(tab.get(WHO));
+
+  function startRevision(number) {
+    turnTo(tab.get(WHO) ?? "");
+    const question = questions.find((each) => each.number === number);
+    document.body.classList.add("revising");
+    byId(`q${number}`).classList.add("revised");
+    byId("kind").textContent = "Mixed revision";
+    byId("revise").onclick = () => study.revise(idKey(student), question.seed);
+    question.revise();
+  }
 }
 
 // What printed tables would give, for the questions that ask for a p-value.
@@ -136,6 +149,8 @@ function startTables(place) {
 }
 
 addEventListener("DOMContentLoaded", async () => {
+  if (typeof Study !== "undefined" && typeof OUTLINE !== "undefined") study = Study;
   document.querySelectorAll(".tables").forEach(startTables);
+  for (const line of document.querySelectorAll(".need")) line.append(...(study?.needOf(line.dataset.seed) ?? []));
   startPage(await readSet());
 });

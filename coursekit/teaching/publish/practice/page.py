@@ -32,7 +32,7 @@ from coursekit.teaching.publish.pages.assets import render
 from coursekit.teaching.publish.pages.maths import Typesetter
 from coursekit.teaching.publish.pages.prose import from_markdown
 from coursekit.teaching.publish.practice.packing import compressed, packed
-from coursekit.teaching.publish.practice.variants import Data, closed_variant, open_variant
+from coursekit.teaching.publish.practice.variants import Data, closed_variant, named, open_variant
 from coursekit.teaching.publish.site.downloads import exercise_download
 from coursekit.teaching.publish.syllabus.course import CONTENTS, Course
 
@@ -51,6 +51,7 @@ ADVICE = {
     "percentage": mistakes.PERCENTAGE.advice,
     "rounded": mistakes.ROUNDED_EARLY.advice,
 }
+SLIPS = [mistakes.WRONG_SIGN, mistakes.WRONG_ORDER, mistakes.PERCENTAGE, mistakes.ROUNDED_EARLY]
 
 
 class Offered(NamedTuple):
@@ -106,8 +107,8 @@ def _page(
         raise CoursekitError("its questions are not its key's. Run `coursekit exercises`.")
     data = set_data(name, offered, isinstance(questions, bytes)) | {"notebook": notebook}
     # An open set goes out without its files, but the page may show a picture among them.
-    named = {} if isinstance(questions, bytes) else questions.students_data
-    files = {f"exercises/{each}": file.read_bytes() for each, file in named.items()}
+    shown = {} if isinstance(questions, bytes) else questions.students_data
+    files = {f"exercises/{each}": file.read_bytes() for each, file in shown.items()}
     files[path] = _html(stem, offered, data, beside).encode()
     return files, [f"{path}: {remark}" for remark in _untraced(offered)]
 
@@ -121,7 +122,7 @@ def set_data(name: str, offered: list[Offered], closed: bool) -> Data:
     ]
     about = {"name": name, "closed": closed, "variants": VARIANTS}
     about["outOf"] = sum(question.marks for question in offered)
-    return about | {"advice": ADVICE, "questions": questions}
+    return about | {"advice": ADVICE, "slips": list(map(named, SLIPS)), "questions": questions}
 
 
 def script(names: list[str]) -> str:
@@ -135,8 +136,8 @@ def _public_set(course: Path, name: str) -> QuestionSet:
         return load_set(name)
     if name not in _lines_of(key.with_name(PUBLIC)):
         raise CoursekitError(
-            "that would publish its answers. If you want one, keep the solved set in solutions/, "
-            f"and put {name} on a line of solutions/{PUBLIC}."
+            "that would publish its answers. If you want one, list the solved set under "
+            "`open` in course.toml, or give its path to `coursekit publish --open`."
         )
     questions = load_set(key)
     if handed_out.is_file() and handed_out.read_bytes() != key.read_bytes():
@@ -189,7 +190,7 @@ def _html(stem: str, offered: list[Offered], data: Data, beside: tuple[str, ...]
             if not sections or sections[-1]["number"] != number:
                 question = offered[number - 1]
                 about = {"title": question.title, "need": question.need if number else None}
-                sections.append({"number": number, "html": "", **about})
+                sections.append({"number": number, "seed": question.seed, "html": "", **about})
             if (text := markdown_of(cell)) not in ("", "## Your progress"):
                 text = text if sections[-1]["need"] == "notebook" else without_asides(text)
                 text = text if number else without_instructions(text)
@@ -198,6 +199,7 @@ def _html(stem: str, offered: list[Offered], data: Data, beside: tuple[str, ...]
         heading = re.search(r"(?s)<h1.*?>(.*?)</h1>", introduction)
         words = BeautifulSoup(maths.as_mathml(heading[1]), "html.parser").text if heading else stem
         style = maths.stylesheet().replace("../../mathjax", "../assets/mathjax")
+        asked = [{"number": it["number"], "seed": it["seed"]} for it in data["questions"]]
         page = render(
             "practice.html",
             stem=stem,
@@ -210,6 +212,7 @@ def _html(stem: str, offered: list[Offered], data: Data, beside: tuple[str, ...]
             listing=listing,
             style=style + (HERE / "practice.css").read_text(encoding="utf-8"),
             script=script(SCRIPTS),
+            about={"title": words, "closed": data["closed"], "questions": asked},
             data=compressed(data),
         )
         return maths.as_html(page)

@@ -3,6 +3,9 @@
 const COMMAS = (0.5).toLocaleString().includes(",");
 const SIGNS = { right: "✓", followed: "✓", wrong: "✗", unsure: "?", unreadable: "?", blank: "○", recorded: "✓" };
 
+// The site's study.js, which knows the lessons. A page that was downloaded alone has none.
+let study = null;
+
 // Text goes in only as text.
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -51,7 +54,7 @@ function numberBox(caption, name, text, oninput, keypad = true) {
 class Question {
   // `shelf` keeps the student's work, and `changed` is told of each change to it.
   constructor(set, { number, seed, variants }, student, shelf, changed) {
-    Object.assign(this, { set, number, variants, shelf, changed });
+    Object.assign(this, { set, number, seed, variants, shelf, changed });
     this.place = document.querySelector(`#q${number} .work`);
     this.key = `coursekit.practice/${seed}/${idKey(student)}`;
     this.edition = set.notebook.cells.find((cell) => questionOf(cell) === number).metadata.coursekit?.edition;
@@ -62,11 +65,43 @@ class Question {
 
   // Work on fresh numbers is kept apart from the student's own, and is never handed in.
   load() {
-    const { own, fresh } = this.shelf.get(this.key) ?? {};
+    const { own, fresh, results } = this.shelf.get(this.key) ?? {};
+    this.results = results ?? {};
     this.own = this.resumed(this.ownProblem, own);
     this.fresh = null;
     if (fresh && !this.set.closed) this.turnTo(fresh.variant, fresh);
+    if (own && !results) { // Release 0.2 saved none.
+      this.noteResult(this.ownVariant, this.ownProblem, this.own);
+      this.shelf.set(this.key, { own, fresh, results: this.results });
+    }
+    if (this.isRevising) this.turnTo(this.otherVariant());
     this.show();
+  }
+
+  // Fresh numbers, of which only the result is kept.
+  revise() {
+    this.isRevising = true;
+    this.load();
+  }
+
+  // For the front page: whether a variant is done, its worst share of right answers, and the mistakes made in it.
+  noteResult(variant, problem, work) {
+    const { entries, saved } = answersIn(problem.parts, work.typed, COMMAS);
+    const answered = Object.values(saved).filter((answer) => answer !== null).length;
+    if (!answered || !(work.checked || this.set.closed)) return;
+    const verdicts = this.set.closed ? [] : mark(problem.parts, entries, this.set.advice);
+    const wrong = verdicts.filter(({ status }) => status === "wrong").length;
+    const { worst = 1, mistakes = {}, isDone = false } = this.results[variant] ?? {};
+    verdicts.forEach((verdict, at) => {
+      const mistake = this.mistakeIn(problem.parts[at], verdict);
+      if (mistake) mistakes[mistake.name] = mistake.title;
+    });
+    const isRight = answered === problem.parts.length && !wrong;
+    this.results[variant] = { isDone: isDone || isRight, worst: Math.min(worst, 1 - wrong / answered), mistakes, time: work.time ?? 0 };
+  }
+
+  mistakeIn(part, verdict) {
+    return verdict?.status === "wrong" && [...part.mistakes, ...this.set.slips].find(({ advice }) => advice === verdict.message);
   }
 
   turnTo(variant, work) {
@@ -104,7 +139,9 @@ class Question {
   }
 
   save() {
-    this.shelf.set(this.key, { own: this.own, fresh: this.fresh });
+    this.noteResult(this.fresh?.variant ?? this.ownVariant, this.problem, this.work);
+    const fresh = this.isRevising ? this.shelf.get(this.key)?.fresh : this.fresh;
+    this.shelf.set(this.key, { own: this.own, fresh, results: this.results });
     this.changed();
   }
 
@@ -187,8 +224,10 @@ class Question {
         boxes[fault.box].oninput();
         this.check();
       }));
+      const mistake = !fault && this.mistakeIn(parts[at], verdicts[at]);
+      const lesson = (mistake && study?.helpWith(mistake.name)) || [];
       field.dataset.status = status ?? "";
-      field.lastChild.replaceChildren(...(status ? [element("strong", {}, SIGNS[status]), " ", ...prose(message), ...readings] : []));
+      field.lastChild.replaceChildren(...(status ? [element("strong", {}, SIGNS[status]), " ", ...prose(message), ...lesson, ...readings] : []));
       field.querySelector(".guide")?.remove();
       if (status === "recorded" && parts[at].model) field.lastChild.before(guide(parts[at]));
     });
@@ -223,12 +262,16 @@ class Question {
     if (notes.length !== this.help.children.length) this.help.replaceChildren(...notes);
   }
 
-  refresh(fresh = true) {
+  otherVariant() {
     const taken = [this.ownProblem, this.problem].map(({ asked }) => asked.figures + asked.wording);
     const start = Math.floor(Math.random() * this.set.variants);
     const others = Array.from({ length: this.set.variants }, (_, step) => (start + step) % this.set.variants).filter((v) => v !== this.ownVariant);
     const differs = (variant) => { const { asked } = unpacked(this.variants, variant); return !taken.includes(asked.figures + asked.wording); };
-    if (fresh) this.turnTo(others.find(differs) ?? others[0]);
+    return others.find(differs) ?? others[0];
+  }
+
+  refresh(fresh = true) {
+    if (fresh) this.turnTo(this.otherVariant());
     else this.fresh = null;
     this.save();
     this.show();

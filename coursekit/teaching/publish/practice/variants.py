@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.exercises.mistakes import Mistake
 from coursekit.exercises.parts.part import Part, Slot, arguments_of
 from coursekit.exercises.questions.problems import Problem
 from coursekit.exercises.questions.prompts import Prompt, as_block
@@ -36,6 +37,10 @@ def open_variant(problem: Problem) -> Data:
     return variant | {"hints": list(problem.hints), "working": working}
 
 
+def named(mistake: Mistake) -> Data:
+    return {"name": mistake.name, "title": mistake.title, "advice": mistake.advice}
+
+
 def _form(slot: Slot) -> Data:
     assert slot.field, "A page puts no question that needs the notebook."
     about = {"name": slot.name, "asks": slot.asks, "marks": slot.marks, "precision": slot.precision}
@@ -51,8 +56,7 @@ def _marking(part: Part, problem: Problem) -> Data:
         marking["follows"] = _lead(part, part.answer, problem)
     marking["inputs"] = part.inputs
     marking["mistakes"] = [
-        {"advice": mistake.advice, **_lead(part, formula, problem)}
-        for mistake, formula in part.mistakes.items()
+        named(mistake) | _lead(part, formula, problem) for mistake, formula in part.mistakes.items()
     ]
     return marking
 

@@ -14,6 +14,7 @@ from coursekit.teaching.publish.site.cards import SET_CARDS, Card, SetCard, plai
 from coursekit.teaching.publish.site.catalogue import catalogue_of
 from coursekit.teaching.publish.site.downloads import DOWNLOADS, saving_script
 from coursekit.teaching.publish.site.run_it_yourself import run_it_yourself
+from coursekit.teaching.publish.site.study import study_pages, with_glossary_anchors
 from coursekit.teaching.publish.syllabus.course import (
     CONTENTS,
     HOMEWORK,
@@ -42,7 +43,7 @@ def lesson_page(lesson: Lesson, card: Card) -> str:
         pieces=pieces,
         sections=sections(html),
     )
-    return lesson.maths.as_html(page)
+    return lesson.maths.as_html(with_glossary_anchors(page) if lesson.stem == CONTENTS else page)
 
 
 def whole_site(
@@ -70,6 +71,7 @@ def whole_site(
     ]
     title = _title(course, cards)
     shared = {"index.html": _front_page(course, title, cards, set_cards, is_lecturers)}
+    shared |= study_pages(course, cards, published, read)
     if any(name.startswith("lessons/") for name in new):
         shared |= _books(title, cards, published, read)
     else:  # A homework changes no book, and binding is slow.
@@ -144,7 +146,7 @@ def _given_as(course: Course, address: str) -> str:
 
 
 def _has_links(name: str) -> bool:
-    places = ("index.html", "lessons/", "slides/", "practice/")
+    places = ("index.html", "search.html", "formulas.html", "lessons/", "slides/", "practice/")
     return name.startswith(places) and name.endswith(".html")
 
 

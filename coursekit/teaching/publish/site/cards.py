@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from coursekit.exercises.saved.closed_set import QUESTIONS
@@ -41,7 +42,8 @@ class Card:
         cells = (re.findall(r"(?s)<p>.*?</p>", piece.html) for piece in lesson.pieces)
         paragraphs = next(filter(None, cells), [])[: 1 if lesson.stem == CONTENTS else 2]
         opening = words_of(lesson.maths.as_mathml(" ".join(paragraphs)))
-        minutes = sum(section.minutes for section in sections(html))
+        core = takewhile(lambda section: not section.goes_further, sections(html))
+        minutes = sum(section.minutes for section in core)
         data = [name for name in exercises if not name.endswith((".ipynb", QUESTIONS))]
         return cls(
             lesson.stem, lesson.number, lesson.title, opening, minutes, data, has_notes=False

@@ -2,11 +2,13 @@
 
 import copy
 import re
-from collections.abc import Collection, Iterator
-from urllib.parse import quote
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from urllib.parse import quote, unquote
 
 from nbformat import NotebookNode, v4
 
+from coursekit.course.sections import read_sections
 from coursekit.teaching.publish.syllabus.course import (
     CONTENTS,
     HOMEWORK,
@@ -99,7 +101,19 @@ def _lessons_in(cell: str, references: References) -> str | None:
         return "–" if any(in_order(lesson.stem) < furthest for lesson in omitted) else None
     if "](" not in cell:
         return spans(numbers)
-    return ",&nbsp;".join(f"[{n}]({quote(lessons[n - 1].name)})" for n in numbers)
+    sections = dict(re.findall(r"\]\(([^#)]*)#([^)]*)\)", cell))
+    links = [f"[{n}]({_address(lessons[n - 1], sections, references.course)})" for n in numbers]
+    return ",&nbsp;".join(links)
+
+
+def _address(lesson: Path, sections: Mapping[str, str], course: Course) -> str:
+    """A lesson's, with the section that was linked to unless that has been cut."""
+    address = quote(lesson.name)
+    if address not in sections:
+        return address
+    further = [each.anchor for each in read_sections(lesson) if not each.is_core]
+    is_cut = course.cores_only and unquote(sections[address]) in further
+    return address if is_cut else f"{address}#{sections[address]}"
 
 
 def _table(course: Course, written: str, out: Collection[str]) -> str:

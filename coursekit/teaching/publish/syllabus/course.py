@@ -36,6 +36,10 @@ class Course:
         return [page for page in self.pages if page.stem != CONTENTS]
 
     @property
+    def cores_only(self) -> bool:
+        return bool(self.syllabus and self.syllabus.cores_only)
+
+    @property
     def loose_sets(self) -> list[str]:
         """Those that do not go out with a lesson of their own."""
         tied = {name for lesson in self.lessons for name in self.sets_of(lesson.stem)}

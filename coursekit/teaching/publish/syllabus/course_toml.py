@@ -11,6 +11,7 @@ EXAMPLES = {
     "title": '"Categorical data"',
     "description": '"For second-year students."',
     "lessons": '[1, 2, "06-cumulative-logits"]',
+    "cores_only": "true",
     "sets": '[1, "4b", "revision-nominal"]',
     "homework": '["homework/hw1"]',
     "open": '["homework/hw1"]',
@@ -27,6 +28,7 @@ class Syllabus:
     sets: list[str] | None
     homework: list[str]
     open: list[str]
+    cores_only: bool = False
 
 
 def read_syllabus(folder: Path) -> Syllabus | None:
@@ -49,8 +51,9 @@ def read_syllabus(folder: Path) -> Syllabus | None:
     for key, value in written.items():
         if key not in EXAMPLES:
             raise CoursekitError(f"{SYLLABUS} has no setting {key!r}. {suggestion(key, EXAMPLES)}")
-        is_list = isinstance(value, list) and all(type(each) in (str, int) for each in value)
-        if not (is_list if EXAMPLES[key].startswith("[") else isinstance(value, str)):
+        example = tomllib.loads(f"value = {EXAMPLES[key]}")["value"]
+        items = value if isinstance(value, list) else []
+        if type(value) is not type(example) or any(type(each) not in (str, int) for each in items):
             raise CoursekitError(f"In {SYLLABUS}, write {key} as in: {key} = {EXAMPLES[key]}")
     title, description = (
         " ".join(written.get(key, "").split()) for key in ("title", "description")
@@ -63,4 +66,6 @@ def read_syllabus(folder: Path) -> Syllabus | None:
         if isinstance(value, list)
     }
     homework, opened = lists.get("homework", []), lists.get("open", [])
-    return Syllabus(title, description, lists.get("lessons"), lists.get("sets"), homework, opened)
+    lessons, sets = lists.get("lessons"), lists.get("sets")
+    cores_only = written.get("cores_only", False)
+    return Syllabus(title, description, lessons, sets, homework, opened, cores_only)

@@ -22,7 +22,10 @@ def is_outdated(course: Course, names: Names, sets: list[str]) -> bool:
 
 
 def _name(course: Course, source: str) -> str:
-    return "" if course.leaves_out(course.folder / source) else course.given_as(source)
+    if course.leaves_out(course.folder / source):
+        return ""
+    is_core = course.cores_only and source.startswith("notebooks/")
+    return course.given_as(source) + " (core)" * is_core
 
 
 def remarks_on_order(course: Course, notebooks: list[References]) -> list[str]:
@@ -33,7 +36,10 @@ def remarks_on_order(course: Course, notebooks: list[References]) -> list[str]:
     ):
         if course.leaves_out(course.folder / source):
             citing = listing((each.source for each in notebooks if source in each.referred_to), 4)
-            remarks.append(f"{source} is not in the course. It is marked as omitted in {citing}.")
+            remarks.append(
+                f"{source} is not in the course. Pointers to it are dropped, or else marked as "
+                f"omitted, in {citing}."
+            )
     places = {f"notebooks/{lesson.name}": n for n, lesson in enumerate(course.lessons)}
     for each in notebooks:
         later = [

@@ -21,6 +21,7 @@ from coursekit.exercises.saved.cells import markdown_of, tags_of
 from coursekit.exercises.sets import load_set
 from coursekit.teaching.publish.pages.headings import NUMBERED
 from coursekit.teaching.publish.syllabus.course import Course, key_beside, number_of
+from coursekit.teaching.publish.syllabus.shortening import core_alone, without_sentences
 
 GAP = r"(?:[ \xa0]|&nbsp;|[ ]?\n[> ]*)"
 N = r"\d{1,2}[a-z]?(?![^\W_]|[.,]\d{3}|\.\d|%)"
@@ -38,6 +39,11 @@ MARKDOWN = re.compile(
     r'|(?<!!)\[(?P<text>[^\[\]]*)\]\((?P<to><[^>]*>|[^)\s]*)(?: +"[^"]*")?\)'
     rf"|\]\([^)]*\)|<[a-z][^<>\n]*=[^<>\n]*>|https?://\S+|{MENTION}"
 )
+# A pointer is a sentence that links to a lesson, or that has one as its subject or its object.
+POINTER = re.compile(
+    rf"\]\((?!\.\./)[^)]*\.ipynb|^\(?(?:See{GAP})?(?i:lessons?){GAP}{NUMBERS}{GAP}|^See{GAP}(?i:lesson)"
+)
+ASIDE = re.compile(rf" \((?:see{GAP})?\[?(?i:lessons?){GAP}{NUMBERS}(?:\]\([^)]*\))?\)")
 CODE = re.compile(r"""(?m)(^ *\"\"\"(?s:.*?)\"\"\"|#.*)|\"\"\"(?s:.*?)\"\"\"|"[^"\n]*"|'[^'\n]*'""")
 ADDRESS = re.compile(
     r"""(?:(?<=\]\(<)[^>#\n]+|(?<=href=["'])[^"'#\n]+|(?:(?<=\]\()|(?<=\]: ))[^<)\s#]+)"""
@@ -65,6 +71,8 @@ class References:
         """A copy in the course's numbers. Its links still lead to the sources."""
         if not self.course.syllabus:
             return notebook
+        if self.course.cores_only and not self.set:
+            notebook = core_alone(notebook)
         notebook, is_titled = copy.deepcopy(notebook), False
         for position, cell in enumerate(notebook.cells, start=1):
             self._remark_on(cell, position)
@@ -88,7 +96,28 @@ class References:
                 return self._link(found)
             return self._mention(found) if found["word"] else found[0]
 
-        return MARKDOWN.sub(reworded, text) if self.course.syllabus else text
+        if not self.course.syllabus:
+            return text
+        text = ASIDE.sub(lambda it: "" if self._leads_nowhere(it[0]) else it[0], text)
+        return MARKDOWN.sub(reworded, without_sentences(text, self._is_needless))
+
+    def _is_needless(self, sentence: str) -> bool:
+        """Whether this is a pointer to what the course leaves out. A question's words all stay."""
+        is_pointer = POINTER.search(sentence) and not self.set
+        return bool(is_pointer) and self._leads_nowhere(sentence)
+
+    def _leads_nowhere(self, words: str) -> bool:
+        """Whether they refer to some lessons or sets, and all of those are left out."""
+        trial = References(self.course, self.path)
+        trial.referred_to.clear()
+        for found in MARKDOWN.finditer(words):
+            if found["to"]:
+                trial._link(found)
+            elif found["word"]:
+                trial._mention(found)
+        self.referred_to |= trial.referred_to
+        paths = [self.course.folder / source for source in trial.referred_to]
+        return bool(paths) and all(map(self.course.leaves_out, paths))
 
     def relinked(self, notebook: NotebookNode) -> NotebookNode:
         """A copy whose links lead to the files that students get."""
