@@ -37,6 +37,7 @@ from tests.publish.courses import text, write_lesson
 SOFTMAX = load_set("02-softmax")
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 DESK = {"viewport": {"width": 1920, "height": 1080}}
+NO_LESSONS = {"assets/outline.js": b""}
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
@@ -287,6 +288,8 @@ def publish_votes(course, *edits, public=True):
     for old, new in edits:
         assert old in key.read_text("utf-8")
         key.write_text(key.read_text("utf-8").replace(old, new), "utf-8")
+        in_solved = solved.read_text("utf-8").replace(*(json.dumps(it)[1:-1] for it in (old, new)))
+        solved.write_text(in_solved, "utf-8")
     if public:
         (course / "solutions" / "public.txt").write_text("votes \r\n", "utf-8-sig")
     handed_out = {f"exercises/{n}": c for n, c in student_files(load_set(key), False).items()}
@@ -305,7 +308,7 @@ def write(folder, files):
 
 
 def test_answers_outlast_a_reworded_key_and_new_numbers_are_pointed_out(student, tmp_path):
-    write(tmp_path / "site", shared_assets())
+    write(tmp_path / "site", shared_assets() | NO_LESSONS)
     publish_votes(tmp_path)
     student.start(tmp_path / "site" / "practice" / "votes.html", "ab123")
     student.answer(1, load_set(tmp_path / "solutions" / "votes.ipynb").problem(1, "ab123"))
@@ -326,7 +329,7 @@ def test_answers_outlast_a_reworded_key_and_new_numbers_are_pointed_out(student,
 def test_a_lecturers_open_set_gets_no_page_unasked(tmp_path):
     files, remarks = publish_votes(tmp_path, public=False)
     assert files == {}
-    assert "put votes on a line of solutions/public.txt" in remarks[0]
+    assert "list the solved set under `open` in course.toml" in remarks[0]
 
 
 def test_a_closed_set_of_release_0_1_says_how_to_get_a_page(tmp_path):
@@ -374,7 +377,9 @@ def test_writing_and_ticks_reach_the_grader_from_the_page(student, tmp_path, clo
     files = {
         f"exercises/{name}": each for name, each in student_files(load_set(key), closed).items()
     }
-    write(tmp_path / "site", shared_assets() | practice_page(tmp_path, "why", files)[0])
+    write(
+        tmp_path / "site", shared_assets() | NO_LESSONS | practice_page(tmp_path, "why", files)[0]
+    )
     student.start(tmp_path / "site/practice/why.html", "ab123")
     for option in load_set(key).problem(1, "ab123").parts[0].answer:
         student.part(1, "could").locator(f'[value="{option}"]').check()
