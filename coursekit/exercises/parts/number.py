@@ -168,9 +168,11 @@ class Number(Part):
         return former if precision == former.precision else self
 
     def fingerprint(self, right: object) -> float:
-        values = np.nan_to_num(_array(right).ravel(), posinf=1e30, neginf=-1e30)
-        weights = np.sqrt(np.arange(2, values.size + 2))  # so that their order counts
-        return round(float(weights @ np.arcsinh(values)), 5) + 0.0
+        summed = 0.0
+        for place, value in enumerate(self.entries(right), start=2):
+            finite = 0 if math.isnan(value) else max(-1e30, min(value, 1e30))
+            summed += math.sqrt(place) * math.asinh(finite)  # The weight makes their order count.
+        return round(summed, 5) + 0.0
 
     def worked(self, formula: object, earlier: Values) -> object:
         value = super().worked(formula, earlier)
