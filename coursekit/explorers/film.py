@@ -51,7 +51,7 @@ def record(explorer: "Explorer") -> Film:
     handles = [_tracks_moved(explorer, handle) for handle in range(len(explorer.handles))]
     wide: Frames = {}
     narrow: Frames = {}
-    for shot in shots(list(explorer.controls.values()), handles):
+    for shot in shots(list(explorer.controls.values()), handles, explorer.most_frames):
         settings = {name: stops[name][at] for name, at in zip(stops, shot, strict=True)}
         wide[shot] = explorer.picture(**settings)
         narrow[shot] = explorer.picture(True, **settings)

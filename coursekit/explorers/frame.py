@@ -23,7 +23,8 @@ class Explorer:
     `backdrop(figure)` adds the axes, and draws what stays still. If that depends on some of the
     controls, it names them as further parameters. `draw(*axes, **settings)` draws what moves, and
     returns the caption. `description` stands in for the picture, for those who cannot see it.
-    `handles` are the places in the picture that can be dragged.
+    `handles` are the places in the picture that can be dragged. `most_frames` limits the frames
+    that are added between the controls' stops, for slides and the site.
     """
 
     def __init__(
@@ -34,12 +35,14 @@ class Explorer:
         backdrop: Callable[..., object],
         draw: Callable[..., str | Caption],
         handles: Sequence[Handle] = (),
+        most_frames: int = 600,
     ) -> None:
         self.description = description
         self.controls = dict(controls)
         self.backdrop = backdrop
         self.draw = draw
         self.handles = list(handles)
+        self.most_frames = most_frames
         for handle in handles:
             check(handle, controls)
         self._scenery = [name for name in signature(backdrop).parameters if name in controls]

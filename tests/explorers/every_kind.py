@@ -39,4 +39,5 @@ def every_kind(draw=draw):
         backdrop=backdrop,
         draw=draw,
         handles=[Handle(0, x="x", y="y"), Handle(1, y="y")],
+        most_frames=0,
     )

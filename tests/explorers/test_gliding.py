@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from coursekit.explorers import shots as shooting
 from coursekit.explorers.controls import Choice, Handle, Slider
 from coursekit.explorers.frame import Explorer
+from coursekit.explorers.shots import shots
 from tests.explorers.looking import centre, play
 
 
@@ -33,13 +33,17 @@ def test_a_choice_is_filled_in_only_on_a_slider():
 
 @pytest.mark.parametrize(("count", "most_away"), [(2, 1), (3, 2), (5, 1), (6, 0)])
 def test_a_slider_is_filmed_finely_from_the_stops_nearest_the_defaults(count, most_away):
-    chosen = set(shooting.shots([Slider("x", 0, 140, 1, 70, frames=3)] * count, []))
+    chosen = set(shots([Slider("x", 0, 140, 1, 70, frames=3)] * count, [], most=900))
     grid = list(product([0, 7, 14], repeat=count))
     assert chosen >= set(grid)
-    assert len(chosen) <= shooting.MOST_FRAMES
+    assert len(chosen) <= 900
     for first, *others in grid:
         is_fine = all((at, *others) in chosen for at in range(15))
         assert is_fine == (np.count_nonzero(np.array(others) != 7) <= most_away), (first, others)
+
+
+def test_a_handle_that_moves_many_sliders_adds_no_more_frames_than_are_allowed():
+    assert len(shots([Slider("x", 0, 140, 1, 70, frames=3)] * 4, [range(4)], most=200)) <= 200
 
 
 def backdrop(figure):
@@ -56,10 +60,10 @@ def draw(ax, x, y, z):
 def dot():
     controls = {name: Slider(name, 0, 14, 1, default=7, frames=[0, 7]) for name in "xyz"}
     parts = {"controls": controls, "backdrop": backdrop, "draw": draw}
-    explorer = Explorer(description="A dot.", handles=[Handle(0, x="x", y="y")], **parts)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(shooting, "MOST_FRAMES", 0)  # Only moves from the defaults are fine.
-        return explorer, explorer.film().script()
+    parts["handles"] = [Handle(0, x="x", y="y")]
+    # There is room for the moves from the defaults, and no more.
+    explorer = Explorer(description="A dot.", most_frames=250, **parts)
+    return explorer, explorer.film().script()
 
 
 @pytest.fixture

@@ -75,13 +75,13 @@ def test_a_finger_drags_a_handle_and_scrolls_the_page_from_anywhere_else(site, p
     point.scroll_into_view_if_needed()
     assert min(point.bounding_box()[side] for side in ("width", "height")) >= 44
     top = page.evaluate("scrollY")
-    swipe(page, centre(point), (300, 200))
-    expect(page.locator("figcaption")).to_contain_text("10 | 0.0 |")
+    swipe(page, centre(point), (150, 70))
+    expect(page.locator("figcaption")).to_contain_text("8 | 1.0 |")
     assert page.evaluate("scrollY") == top
 
-    swipe(page, centre(point) - (120, 60), (0, -100))
+    swipe(page, centre(point) - (120, 0), (0, -100))
     page.wait_for_function(f"scrollY > {top}")
-    expect(page.locator("figcaption")).to_contain_text("10 | 0.0 |")
+    expect(page.locator("figcaption")).to_contain_text("8 | 1.0 |")
 
 
 def test_a_choice_is_buttons_and_ticks_go_to_the_nearest_frame(site, phone):

@@ -49,6 +49,7 @@ def fragment() -> Explorer:
         backdrop=partial(backdrop, glass),
         draw=partial(draw, fit.coef.to_numpy().round(3)),
         handles=[Handle(0, x="mg", y="al")],
+        most_frames=1150,  # so that Ba moves finely wherever the point has been put
     )
 
 

@@ -41,6 +41,7 @@ def newton_steps() -> Explorer:
         backdrop=partial(backdrop, counts),
         draw=partial(draw, counts),
         handles=[Handle(0, x="alpha_2", y="alpha_7")],
+        most_frames=850,  # so that the start moves finely after any number of steps
     )
 
 

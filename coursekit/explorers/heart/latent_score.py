@@ -49,6 +49,7 @@ def latent_score() -> Explorer:
             Handle(0, x="score", y=0),
             *(Handle(0, x=name, y=TOPS[j % 2] + LABEL) for j, name in enumerate(SLIDERS)),
         ],
+        most_frames=850,  # so that the cutpoints move finely at each stop of the linear predictor
     )
 
 
