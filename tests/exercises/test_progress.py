@@ -43,11 +43,11 @@ def test_the_next_step_follows_the_work(folder):
     assert "Read the core of notebooks/02-softmax.ipynb. Then do exercises/" in progress(folder)
     save(folder, answers={1: {"total": -1}, 2: {"logits": [9, 9]}})
     said = progress(folder)
-    assert "finished 0 of the 2 sets" in said and "02-softmax 6 of 7 right 0 of 1 right" in said
+    assert "finished: 0 of 2" in said and "02-softmax 6 of 7 right 0 of 1 right" in said
     assert "Go on with question 1 of exercises/02-softmax.ipynb" in said
     save(folder, "02-softmax-corrected-1", {2: {"logits": [9, 9]}})
     said = progress(folder)
-    assert "finished 1 of the 2 sets" in said
+    assert "finished: 1 of 2" in said
     assert "Begin exercises/03-maximum-likelihood.ipynb" in said
     (folder / "exercises/03-maximum-likelihood.ipynb").write_text("{", encoding="utf-8")
     said = progress(folder)

@@ -69,7 +69,7 @@ def _overview(folder: CourseFolder) -> Iterator[Block]:
     begun = [work for work in sets if work.is_begun]
     if begun:
         finished = sum(work.is_finished for work in sets)
-        yield Heading(f"You have finished {finished} of the {len(sets)} sets.")
+        yield Heading(f"Sets finished: {finished} of {len(sets)}")
         yield Table(["Set", "Core questions", "Going further", ""], list(map(_row, begun)))
     else:
         yield Paragraph("No answers are saved in this folder yet.")

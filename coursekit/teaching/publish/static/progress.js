@@ -72,7 +72,7 @@
     showOnCards(all, sets);
     if (id === null) return;
     const finished = sets.filter((work) => work.isFinished).length;
-    byId("finished").textContent = `${id ? `With the ID ${id}` : "With no ID"}, you have finished ${finished} of the ${sets.length} practice pages in this browser.`;
+    byId("finished").textContent = `Practice pages finished in this browser, with ${id ? `the ID ${id}` : "no ID"}: ${finished} of ${sets.length}.`;
     byId("next").replaceChildren(element("span", {}, nextStep(sets)));
     byId("repeated").replaceChildren(...repeated(all));
     byId("repeats").hidden = !byId("repeated").children.length;
