@@ -1,6 +1,7 @@
 """Every exported explorer, driven through its real widget. `-k NAME` checks one."""
 
 import re
+from functools import cache
 from inspect import getmembers, isfunction
 from itertools import product
 from math import prod
@@ -18,9 +19,15 @@ MOST_FRAMES = 700
 pytestmark = pytest.mark.parametrize("name", [n for n, _ in getmembers(explorers, isfunction)])
 
 
+@cache
+def built(name):
+    """Once for all of its tests, since its fits and backdrops take most of their time."""
+    return getattr(explorers, name)()
+
+
 @pytest.fixture
 def explorer(name):
-    return getattr(explorers, name)()
+    return built(name)
 
 
 def ends(control):
