@@ -3,12 +3,15 @@
 This lies outside the package, whose import takes a second, so that Ctrl+C is one line even then.
 """
 
+import gc
 import os
 import signal
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, _stop)
+    # A command keeps nearly all that it makes, so looking for garbage often is wasted work.
+    gc.set_threshold(100_000)
     from coursekit import cli
 
     cli.main()

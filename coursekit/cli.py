@@ -1,6 +1,5 @@
 """The `coursekit` command."""
 
-import gc
 import io
 import os
 import signal
@@ -78,8 +77,6 @@ def _drawing_off_screen() -> Iterator[None]:
 
 def main() -> None:
     """Run a command. A refusal, a fault of the disk or Ctrl+C is one message, not a traceback."""
-    # A command keeps nearly all that it makes, so looking for garbage often is wasted work.
-    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the console lacks
     try:
