@@ -147,7 +147,8 @@ def race_itself(questions: QuestionSet, hand_ins: int, before: Path | None) -> N
             command = ["grade", f"{size}.zip", *["--roster", f"{size}.csv"] * with_roster]
             seconds = []
             for _ in range(3):
-                seconds.append(processor_seconds(folder, "coursekit", *command, checkout=checkout))
+                start = "coursekit" if checkout else "coursekit_command"  # as each was run
+                seconds.append(processor_seconds(folder, start, *command, checkout=checkout))
                 marks = scores(folder / "grades/grades.csv")
                 assert len(marks) == size
                 if with_roster:
