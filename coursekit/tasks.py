@@ -43,23 +43,18 @@ def check(
 
     A fault in it is printed and not raised, so that the cells below still run.
 
-    Parameters
-    ----------
-    function
-        The student's function.
-    like, on
-        A function that gives the right numbers, and a list of cases to try both on. A case is one
-        argument, or a tuple of several. A list arrives as an array.
-    that
-        In place of those, for a function with no arguments: the tests that its result must pass,
-        each after the advice to give if it fails. Only the first failure is told.
+    Args:
+        function: The student's function.
+        like, on: A function that gives the right numbers, and a list of cases to try both on. A
+            case is one argument, or a tuple of several. A list arrives as an array.
+        that: In place of those, for a function with no arguments: the tests that its result must
+            pass, each after the advice to give if it fails. Only the first failure is told.
 
-    Examples
-    --------
-    >>> check(lambda pi: pi / (1 - pi), like=lambda pi: 1 / (1 / pi - 1), on=[0.2, 0.5])
-    Right: it gives the expected answer in every case tried (2).
-    >>> check(lambda: "y ~ x", that={"It leaves out age.": lambda formula: "age" in formula})
-    Not yet. It leaves out age.
+    Example:
+        >>> check(lambda pi: pi / (1 - pi), like=lambda pi: 1 / (1 / pi - 1), on=[0.2, 0.5])
+        Right: it gives the expected answer in every case tried (2).
+        >>> check(lambda: "y ~ x", that={"It leaves out age.": lambda formula: "age" in formula})
+        Not yet. It leaves out age.
     """
     if not (that or (callable(like) and isinstance(on, list) and on)):
         raise CoursekitError("check needs like=, a function, and on=, a list of cases to try.")

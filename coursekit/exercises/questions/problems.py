@@ -319,32 +319,26 @@ def question(
 ) -> Callable[[Callable[[Draw], Problem]], Question]:
     """Mark a function in a key as a question. Questions are numbered in the order written.
 
-    Parameters
-    ----------
-    title
-        The question's heading.
-    text
-        For a set with no solved notebook: Markdown that is the same for every student.
-    needs
-        "calculator", "distributions" (a calculator and tables of z and χ²) or "notebook".
-    solution
-        For a set with no solved notebook: code that sets a variable for each part. In it, `q` is
-        the question, as in `q.voters`.
-    files
-        Files that students get with this question, by name.
-    answer_corrected
-        True if the key's answer was wrong, and has been put right since the question went out.
-        Students who saw the same words are then marked against it, and are not held.
+    Args:
+        title: The question's heading.
+        text: For a set with no solved notebook: Markdown that is the same for every student.
+        needs: "calculator", "distributions" (a calculator and tables of z and χ²) or "notebook".
+        solution: For a set with no solved notebook: code that sets a variable for each part. In it,
+            `q` is the question, as in `q.voters`.
+        files: Files that students get with this question, by name.
+        answer_corrected: True if the key's answer was wrong, and has been put right since the
+            question went out. Students who saw the same words are then marked against it, and are
+            not held.
 
-    Examples
-    --------
-    >>> from coursekit.exercises import Number
-    >>> @question("Odds")
-    ... def odds(draw):
-    ...     p = draw.number(0.1, 0.9)
-    ...     return Problem(shown=[f"p = {p}"], parts=[Number("odds", "The odds.", p / (1 - p))])
-    >>> odds.marks
-    1
+    Example:
+        >>> from coursekit.exercises import Number
+        >>> @question("Odds")
+        ... def odds(draw):
+        ...     p = draw.number(0.1, 0.9)
+        ...     part = Number("odds", "The odds.", p / (1 - p))
+        ...     return Problem(shown=[f"p = {p}"], parts=[part])
+        >>> odds.marks
+        1
     """
     if needs not in (None, *NEEDS):
         raise CoursekitError(f"A question cannot need {needs!r}. {suggestion(needs, NEEDS)}")
