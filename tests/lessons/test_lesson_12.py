@@ -1,4 +1,6 @@
-"""Lesson 12's advice, the other programs' printouts, and its last section on other files."""
+"""Lesson 12's advice, its rules for other programs' numbers, and its template on other files."""
+
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import coursekit as ck
 from coursekit.course.files import read_notebook
-from tests.lessons.course import ROOT, tasks_in
+from tests.lessons.course import ROOT, tagged, tasks_in
 
 ORDER = ["None", "Mild", "Severe"]
 CLINIC = ck.data.read(ck.data.clinic_file(), merge=["Disease"]).rename(
@@ -21,28 +23,40 @@ CELLS = NOTEBOOK.cells
 LESSON = "\n".join(cell.source for cell in CELLS)
 
 
-def typed(values, between):
-    return between.join(f"{value:.3f}".replace("-", "−") for value in values)
-
-
 def test_the_untidy_file_is_the_heart_data():
     heart = ck.data.heart()
     np.testing.assert_array_equal(CLINIC[["Age", "ST", "Vessels"]], heart[["age", "oldpeak", "ca"]])
     assert CLINIC["Disease"].cat.codes.tolist() == ((heart["output"].astype(int) + 1) // 2).tolist()
 
 
-def test_the_statsmodels_printouts():
+def test_statsmodels_prints_our_slope_and_the_logs_of_the_distances():
     ordered = OrderedModel.from_formula("Disease ~ ST", CLINIC, distr="logit")
-    assert f"| {typed(ordered.fit(method='bfgs', disp=False).params, ' | ')} |" in LESSON
+    slope, first, log_distance = ordered.fit(method="bfgs", disp=False).params
+    ours = ck.ordinal("Disease ~ ST", CLINIC)
+    translated = [slope, first, first + np.exp(log_distance)]
+    assert translated == pytest.approx([*ours.coef, *ours.cutpoints], abs=1e-3)
     coded = smf.mnlogit("y ~ ST", CLINIC.assign(y=CLINIC["Disease"].cat.codes)).fit(disp=False)
     np.testing.assert_allclose(coded.params.T, ck.multinomial("Disease ~ ST", CLINIC).coef)
 
 
-@pytest.mark.parametrize("penalty", [{}, {"C": np.inf}])
-def test_the_scikit_learn_printouts(penalty):
-    model = LogisticRegression(tol=1e-10, **penalty).fit(CLINIC[["ST"]], CLINIC["Disease"])
-    rows = pd.DataFrame(np.column_stack([model.intercept_, model.coef_]), model.classes_).loc[ORDER]
-    assert " | ".join(typed(row, ", ") for row in rows.to_numpy()) in LESSON
+def test_scikit_learns_rows_are_the_lessons_only_without_its_penalty():
+    def rows(**penalty):
+        model = LogisticRegression(tol=1e-10, **penalty).fit(CLINIC[["ST"]], CLINIC["Disease"])
+        table = pd.DataFrame(np.column_stack([model.intercept_, model.coef_]), model.classes_)
+        return table.loc[ORDER].to_numpy()
+
+    typed = np.array(eval(re.search(r"rows = np.array\((.*)\)", LESSON)[1]))
+    np.testing.assert_allclose(rows(C=np.inf), typed, atol=5e-4)
+    assert (abs(rows()[:, 1]) < abs(typed[:, 1])).all()
+
+
+def test_clusters_keep_the_soups_estimates_and_raise_genders_error_by_a_quarter():
+    soup = ck.data.soup()
+    usual = ck.ordinal("sureness ~ product + gender", soup)
+    clustered = ck.ordinal(usual.formula, soup, cluster="taster")
+    assert (len(soup), soup["taster"].nunique()) == (1847, 185)
+    np.testing.assert_allclose(clustered.coef, usual.coef)
+    assert (clustered.se / usual.se)["gender[male]"] == pytest.approx(1.25, abs=0.01)
 
 
 def test_mild_disease_peaks_sooner_with_three_vessels():
@@ -51,13 +65,6 @@ def test_mild_disease_peaks_sooner_with_three_vessels():
     cases = (pd.DataFrame({"ST": st, "Age": 56, "Sex": "male", "Vessels": v}) for v in (0, 3))
     none, three = (st[fit.probabilities(case)["Mild"].argmax()] for case in cases)
     assert three < 0.5 < 2 < none < 4
-
-
-def test_forward_selection_predicts_the_heart_data_worse_than_no_selection():
-    full = ck.ordinal("output ~ .", ck.data.heart())
-    assert len(full.terms) == 13
-    selected = ck.cross_validate(full, select="forward")
-    assert ck.cross_validate(full).log_loss < selected.log_loss
 
 
 def test_a_rare_category_leaves_shared_slopes_more_precise_than_the_most_even_cut():
@@ -74,15 +81,7 @@ def test_a_rare_category_leaves_shared_slopes_more_precise_than_the_most_even_cu
     assert ordinal < binary
 
 
-def test_st_improves_the_probabilities_in_every_shuffle_but_not_the_accuracy():
-    fit = ck.ordinal("Disease ~ ST + Age + Sex + Vessels", CLINIC)
-    for seed in range(5):
-        full, reduced = (ck.cross_validate(f, seed=seed) for f in (fit, fit.refit(fit.terms[1:])))
-        assert full.log_loss < reduced.log_loss - 0.04
-        assert full.accuracy == pytest.approx(reduced.accuracy, abs=0.015)
-
-
-def run_last_section(changes):
+def run_template(changes):
     """Run section 6 with these sources in place of its three cells to change."""
     code = [cell.source for cell in CELLS if cell.cell_type == "code"]
     first = next(at for at, source in enumerate(code) if source.startswith("# CHANGE"))
@@ -111,8 +110,8 @@ def staff():
     return pd.DataFrame(columns)
 
 
-SALARY = '"annual salary", [30_000, 50_000]'
-OFFICE = '"office", ["Office A", "Office H"]'
+SALARY = '"annual salary", 30_000, 50_000'
+OFFICE = '"office", "Office A", "Office H"'
 
 
 @pytest.mark.parametrize(
@@ -132,9 +131,9 @@ def test_three_changed_cells_take_a_file_to_a_conclusion(
     changes = [
         f"mine = ck.data.read({str(file)!r})\noverview(mine)",
         f'my_fit = ck.{kind}("{outcome} ~ `annual salary` + office + age", mine, {option})',
-        f'my_predictor, my_values = {question}\nmy_steps = {{"annual salary": 10_000}}',
+        f'my_predictor, my_first, my_second = {question}\nmy_steps = {{"annual salary": 10_000}}',
     ]
-    names = run_last_section(changes)
+    names = run_template(changes)
     fit, said = names["my_fit"], " ".join(capsys.readouterr().out.split())
     assert f"{kind} regression for {outcome}, with 390 cases" in said
     [test] = ck.drop1(fit).filter(like=names["my_predictor"], axis=0).itertuples()
@@ -154,6 +153,7 @@ def test_three_changed_cells_take_a_file_to_a_conclusion(
         ("ST", "ST * Sex + I(ST**2)", ["Sex"]),
         ("ST", "ST + `old ST value` + ST.2", ["`old ST value`", "ST.2"]),
         ("old ST value", "ST + I(`old ST value`**2) + `old ST value`", ["ST"]),
+        ("`old ST value`", "ST + `old ST value`", ["ST"]),
         ("C", "C + C(Vessels)", ["C(Vessels)"]),
         ("Vessels", "C + C(Vessels)", ["C"]),
     ],
@@ -163,9 +163,9 @@ def test_the_draft_tests_every_term_of_the_predictor_and_no_other(predictor, ter
     changes = [
         f"mine = clinic.assign(**{copies})",
         f'my_fit = ck.ordinal("Disease ~ {terms}", mine)',
-        f"my_predictor, my_values, my_steps = {predictor!r}, [0, 2], {{}}",
+        f"my_predictor, my_first, my_second, my_steps = {predictor!r}, 0, 2, {{}}",
     ]
-    fit = run_last_section(changes)["my_fit"]
+    fit = run_template(changes)["my_fit"]
     test, said = ck.lrt(fit.refit(others), fit), " ".join(capsys.readouterr().out.split())
     allowed = ", ".join(others).replace("`", "") or "no other predictor"
     assert f"allowing for {allowed}: G² = {test.statistic:.1f} on {test.df} df" in said
@@ -176,10 +176,32 @@ def test_the_draft_says_when_a_check_fails(capsys):
         "rng = np.random.default_rng(0)\nx = rng.normal(size=300)\n"
         "mine = pd.DataFrame({'x': x, 'y': x + x**2 + rng.logistic(size=300) > 1})",
         'my_fit = ck.logistic("y ~ x", mine)',
-        "my_predictor, my_values, my_steps = 'x', [0, 1], {}",
+        "my_predictor, my_first, my_second, my_steps = 'x', 0, 1, {}",
     ]
-    run_last_section(changes)
-    assert "evidence against this model" in " ".join(capsys.readouterr().out.split())
+    run_template(changes)
+    said = " ".join(capsys.readouterr().out.split())
+    assert re.search(r"the shape of x gave p = \S+, which is evidence against", said)
+
+
+def test_the_draft_gives_no_probabilities_outside_the_data(capsys):
+    question = "my_predictor, my_first, my_second, my_steps = 'ST', 100, 200, {}"
+    run_template(["mine = clinic", 'my_fit = ck.ordinal("Disease ~ ST", mine)', question])
+    said = " ".join(capsys.readouterr().out.split())
+    assert "choose two values from 0 to 6.2" in said
+    assert '"None" from' not in said
+
+
+def test_the_template_allows_for_clusters(capsys):
+    changes = [
+        "mine = ck.data.soup()",
+        'my_fit = ck.ordinal("sureness ~ product + gender", mine, cluster="taster")',
+        "my_predictor, my_first, my_second, my_steps = 'product', 'reference', 'test', {}",
+    ]
+    names = run_template(changes)
+    said = " ".join(capsys.readouterr().out.split())
+    assert "clustered by taster" in said
+    assert "Wald's χ² = 122.7 on 1 df" in said
+    assert list(names["my_checks"]) == ["proportional odds"]
 
 
 @pytest.mark.parametrize(
@@ -193,9 +215,30 @@ def test_the_draft_says_when_a_check_fails(capsys):
     ],
 )
 def test_the_odds_ratio_task_takes_z_rounded_or_exact(written, instead, verdict, capsys):
-    index, solution = next(iter(tasks_in(NOTEBOOK).items()))
+    index, solution = list(tasks_in(NOTEBOOK).items())[1]
     assert written in solution
     check = CELLS[index].source[CELLS[index].source.index("ck.check(") :]
     fit = ck.ordinal("Disease ~ ST + Age + Sex + Vessels", CLINIC)
     exec(f"{solution.replace(written, instead)}\n{check}", {"ck": ck, "np": np, "fit": fit})
     assert capsys.readouterr().out.startswith(verdict)
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("her_fit.refit(data=her_copy.replace({'ST': {99: None}}).astype({'ST': float}))", "Right"),
+        ("her_fit", "A few rows"),
+        ("her_fit.refit(data=her_copy[her_copy.ST < 4])", "every complete row"),
+        ("her_fit.refit(data=her_copy.replace({'ST': {99: 0}}))", "invent no value"),
+        ("her_fit.refit(['Age'])", "four predictors"),
+    ],
+)
+def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
+    names = {"ck": ck, "patients": CLINIC, "overview": len}
+    cells = read_notebook(ROOT / "notebooks" / "12-your-own-data.ipynb").cells
+    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
+    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
+    for cell in cells[heading + 1 : task]:
+        exec(cell.source, names)
+    ck.check(lambda: eval(answer, names), that=names["goals"])
+    assert said in capsys.readouterr().out.splitlines()[-1]

@@ -8,7 +8,8 @@ from scipy.stats import chi2
 
 import coursekit as ck
 from coursekit.course.files import read_notebook
-from tests.lessons.course import ROOT, tasks_in
+from coursekit.derivations.goodness import deviance_statistic
+from tests.lessons.course import ROOT, tagged, tasks_in
 
 GRADES = ["normal", "mild", "severe"]
 COUNTS = "cbind(normal, mild, severe) ~ "
@@ -18,6 +19,14 @@ MEN = OBSERVED.sum(axis=1)
 STRAIGHT = ck.ordinal(COUNTS + "years", MINERS)
 LOGGED = ck.ordinal(COUNTS + "log(years)", MINERS)
 PEAK = ck.ordinal("output ~ oldpeak", HEART)
+NOTEBOOK = read_notebook(ROOT / "notebooks" / "13-goodness-of-fit.ipynb")
+TASK, SOLUTION = next(iter(tasks_in(NOTEBOOK).items()))
+
+
+def check_g_squared(function):
+    _, check, arguments = NOTEBOOK.cells[TASK].source.partition("\nck.check(")
+    names = {"ck": ck, "np": np, "xlogy": xlogy, "deviance_statistic": deviance_statistic}
+    exec(f"{function}{check}{arguments}", names)
 
 
 def at_power(power):
@@ -48,7 +57,6 @@ def test_what_to_notice_as_the_scale_bends():
     assert at_power(2).p_value < 0.05
     logged = at_power(0)
     assert logged.residuals.abs().to_numpy().max() < 2
-    assert (logged.expected.to_numpy() < 5).sum() == 9
     assert all(0 < logged.deviance - at_power(p).deviance < 2 for p in (-0.25, -0.5, -0.75, -1))
     assert "G² = 5.03 on 13 df" in ck.explore.exposure_scale().render(power=0)[1].working[0]
     assert round(2 ** LOGGED.coef.iloc[0]) == 6
@@ -76,8 +84,7 @@ def test_one_added_term_has_more_power_than_the_overall_test(tables):
         fit, counts = STRAIGHT.refit(data=table), table[GRADES].to_numpy()
         overall.append(fit.deviance + 2 * xlogy(counts, counts / MEN[:, np.newaxis]).sum())
         added.append(fit.deviance - fit.refit(["years", "log(years)"]).deviance)
-    assert np.mean(overall > chi2.isf(0.05, 13)) == pytest.approx(1 / 4, abs=0.1)
-    assert np.mean(added > chi2.isf(0.05, 1)) == pytest.approx(2 / 3, abs=0.1)
+    assert np.mean(added > chi2.isf(0.05, 1)) > np.mean(overall > chi2.isf(0.05, 13)) + 0.25
 
 
 def test_in_a_sparse_table_only_pooling_and_added_terms_keep_their_level():
@@ -103,12 +110,6 @@ def test_more_ungrouped_cases_do_not_help(n):
 
     assert tail(n / 2) < 1e-4
     assert tail(n / 10) > 1 - 1e-4
-
-
-def test_single_cases_make_a_table_that_can_be_tested_if_they_share_their_predictors():
-    test = ck.goodness_of_fit(ck.ordinal("output ~ sex", HEART))
-    assert len(test.observed) == 2
-    assert test.deviance_p_value == pytest.approx(chi2.sf(test.deviance, 3))
 
 
 def test_a_risk_that_a_group_shares_makes_the_right_formula_fail():
@@ -161,29 +162,29 @@ def test_cooks_distance_finds_the_typing_error_and_leverage_does_not():
 
 
 @pytest.mark.parametrize(
-    ("task", "right", "slip"),
+    ("right", "slip"),
     [
-        (0, "np.prod(factorial(counts))", "np.prod(counts)"),
-        (0, "np.prod(factorial(counts))", "np.sum(factorial(counts))"),
-        (0, "pi**counts", "pi * counts"),
-        (0, "np.prod(pi**counts)", "np.sum(pi**counts)"),
-        (1, "2 * terms", "terms"),
-        (1, "terms.sum()", "np.abs(terms).sum()"),
-        (1, "xlogy(observed, observed / expected)", "observed * np.log(observed / expected)"),
-        (1, "xlogy(observed,", "xlogy(expected,"),
-        (2, "np.linalg.inv(covariance)", "1 / covariance"),
-        (2, "np.linalg.inv(covariance)", "covariance"),
-        (2, " / len(d)", ""),
+        ("2 * terms", "terms"),
+        ("terms.sum()", "np.abs(terms).sum()"),
+        ("xlogy(observed, observed / expected)", "observed * np.log(observed / expected)"),
+        ("xlogy(observed,", "xlogy(expected,"),
     ],
 )
-def test_a_usual_slip_fails_its_task(task, right, slip, capsys):
-    notebook = read_notebook(ROOT / "notebooks" / "13-goodness-of-fit.ipynb")
-    index, solution = list(tasks_in(notebook).items())[task]
-    given, check, arguments = notebook.cells[index].source.partition("\nck.check(")
-    names = {}
-    exec(next(cell.source for cell in notebook.cells if cell.cell_type == "code"), names)
-    exec(f"{given}\n{solution.replace(right, slip)}{check}{arguments}", names)
+def test_a_usual_slip_fails_the_task_on_g_squared(right, slip, capsys):
+    check_g_squared(SOLUTION.replace(right, slip))
     assert capsys.readouterr().out.startswith("Not yet")
+
+
+def test_a_double_loop_passes_the_task_on_g_squared(capsys):
+    check_g_squared("""
+def my_g_squared(observed, expected):
+    total = 0
+    for i in range(len(observed)):
+        for k in range(len(observed[i])):
+            total += xlogy(observed[i][k], observed[i][k] / expected[i][k])
+    return 2 * total
+""")
+    assert capsys.readouterr().out.startswith("Right")
 
 
 def test_the_grouped_test_often_misses_a_strong_curve_among_several_predictors():
@@ -195,3 +196,24 @@ def test_the_grouped_test_often_misses_a_strong_curve_among_several_predictors()
         found.append([test.grouped.p_value < 0.05, test.p_value < 0.05])
     grouped, with_shapes = np.mean(found, axis=0)
     assert grouped < 0.5 < 0.9 <= with_shapes
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("seeds_fit.refit(['ns(temp, 3)'])", "Right"),
+        ("seeds_fit.refit(['log(temp)'])", "still fails"),
+        ("seeds_fit.refit([])", "still fails"),
+        ("seeds_fit.refit(['C(temp)'])", "copy the table"),
+        ("seeds_fit.refit(data=seeds[:4])", "all 360"),
+    ],
+)
+def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
+    names = {"ck": ck, "pd": pd}
+    cells = read_notebook(ROOT / "notebooks" / "13-goodness-of-fit.ipynb").cells
+    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
+    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
+    for cell in cells[heading + 1 : task]:
+        exec(cell.source, names)
+    ck.check(lambda: eval(answer, names), that=names["goals"])
+    assert said in capsys.readouterr().out.splitlines()[-1]

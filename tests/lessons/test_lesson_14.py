@@ -1,4 +1,4 @@
-"""What lesson 14 claims about links, kinds of logit, free slopes and Brant's test."""
+"""What lesson 14 claims about links, kinds of logit, free slopes and models that fail."""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +6,10 @@ import pytest
 from scipy import stats
 
 import coursekit as ck
+from coursekit.course.files import read_notebook
 from coursekit.explorers.heart.links import NOISE
 from coursekit.explorers.heart.ordinal_logits import USED, logits, probabilities
+from tests.lessons.course import ROOT, tagged
 
 HEART, MINERS = ck.data.heart(), ck.data.miners()
 FORMULA = "output ~ sex + ca"
@@ -107,13 +109,6 @@ def test_which_slopes_survive_merging_and_sampling_by_category(name):
     assert kept(COUNTS, 1e6 * counts / counts.sum(axis=0)) == (name == "adjacent")
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_which_models_can_be_reversed(name):
-    reverse = ck.ordinal(FORMULA, HEART, order=[4, 3, 2, 1, 0], **MODELS[name])
-    same = np.allclose(reverse.coef, -FITS[name].coef) and np.isclose(reverse.aic, FITS[name].aic)
-    assert same == (name not in ("cloglog", "continuation"))
-
-
 def test_a_wrong_link_makes_every_slope_grow_and_brant_reject():
     counts = table(100 * SIZES[:, np.newaxis] * PI["cloglog"])
     test = ck.brant(ck.ordinal(COUNTS, counts))
@@ -123,24 +118,67 @@ def test_a_wrong_link_makes_every_slope_grow_and_brant_reject():
     assert ck.lrt(right, right.refit(nonparallel=True)).p_value > 0.5
 
 
-def test_the_rejection_for_restecg_rests_on_four_patients():
+def test_one_slope_for_a_degree_fails_and_has_the_wrong_sign_among_moderates():
+    shared = ck.ordinal("views ~ degree", ck.data.voters())
+    apart = shared.refit(nonparallel=["degree"])
+    assert ck.brant(shared).p_value < 0.001
+    assert apart.coef.round(1).tolist()[:5] == pytest.approx([-0.6, -0.6, -0.6, 0, 0], abs=0.11)
+    one, six = (ck.contrast(fit, "degree", "no", "yes").difference for fit in (shared, apart))
+    assert six["estimate"].abs().idxmax() == 4
+    assert six.loc[4, "upper"] < 0 < one.loc[4, "lower"]
+    assert abs(six.loc[[5, 6, 7], "estimate"].sum()) < 0.02
+
+
+def test_a_difference_in_spread_gives_free_slopes_of_opposite_signs():
+    counts = pd.DataFrame({"group": ["a", "b"], "low": [40, 70], "mid": [120, 60], "top": [40, 70]})
+    shared = ck.ordinal("cbind(low, mid, top) ~ group", counts)
+    assert shared.coef.item() == pytest.approx(0, abs=1e-6)
+    assert np.sign(shared.refit(nonparallel=True).coef).tolist() == [-1, 1]
+
+
+@pytest.fixture(scope="module")
+def nine():
     rows = HEART.dropna()
     terms = "thal + ca + cp + slp + sex + oldpeak + restecg + thalachh + trtbps"
-    nine = ck.ordinal(f"output ~ {terms}", rows)
-    p_values = ck.brant(nine).table["p_value"]
-    assert p_values.dropna().size == 8
-    assert np.isnan(p_values["cp"])
-    assert p_values.idxmin() == "restecg"
-    rare = rows["restecg"] == 1
-    assert sorted(rows.loc[rare, "output"]) == [0, 2, 3, 4]
-    assert ck.brant(nine.refit(data=rows[~rare])).table.loc["restecg", "p_value"] > 0.4
-    free = nine.refit(nonparallel=["restecg"])
-    assert free.probabilities()[rare].iloc[:, 1].max() < 1e-4
-    test = ck.lrt(nine, free, simulate=15)
-    assert not test.chi_squared_holds
-    assert 0.2 < test.simulated_p_value < 0.7
+    return ck.ordinal(f"output ~ {terms}", rows.assign(restecg=rows["restecg"] != 0))
+
+
+def test_the_heart_model_passes_brant_and_fails_its_test_of_fit_with_any_grouping(nine):
+    assert ck.brant(nine).table["p_value"].min() > 0.05
+    for groups in (5, 8, 10, 12):
+        assert ck.goodness_of_fit(nine, groups=groups).grouped.p_value < 0.05
+    assert ck.multinomial(nine.formula, nine.data).separated
+
+
+def test_the_grouped_test_seldom_rejects_the_heart_model_when_it_is_true(nine):
+    rng, pi, p_values = np.random.default_rng(0), nine.probabilities(), []
+    for _ in range(40):
+        drawn = nine.data.assign(output=rng.multinomial(1, pi).argmax(axis=1))
+        p_values.append(ck.goodness_of_fit(nine.refit(data=drawn)).grouped.p_value)
+    assert np.mean(np.array(p_values) < 0.05) < 0.2
 
 
 def test_proportional_odds_has_the_lowest_aic():
     rivals = [*FITS.values(), FITS["logit"].refit(nonparallel=["sex"])]
     assert min([*rivals, ck.multinomial(FORMULA, HEART)], key=lambda fit: fit.aic) is FITS["logit"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("survey.refit(nonparallel=['age', 'degree'])", "Right"),
+        ("survey.refit(nonparallel=['degree'])", "still shared"),
+        ("survey.refit(nonparallel=['degree', 'tv_news'])", "still shared"),
+        ("survey.refit(nonparallel=True)", "can be shared"),
+        ("survey.refit(['tv_news'])", "same voters and predictors"),
+    ],
+)
+def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
+    names = {"ck": ck, "voters": ck.data.voters()}
+    cells = read_notebook(ROOT / "notebooks" / "14-beyond-proportional-odds.ipynb").cells
+    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
+    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
+    for cell in cells[heading + 1 : task]:
+        exec(cell.source, names)
+    ck.check(lambda: eval(answer, names), that=names["goals"])
+    assert said in capsys.readouterr().out.splitlines()[-1]

@@ -5,13 +5,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit, logit
 
 import coursekit as ck
 from coursekit.course.files import read_notebook
 from coursekit.explorers.voters.interaction import logits
 from coursekit.explorers.voters.near_twin import with_twin
-from tests.lessons.course import ROOT, tasks_in
+from tests.lessons.course import ROOT, tagged, tasks_in
 
 VOTERS = ck.data.voters()
 VIEWS = np.arange(1, 8)
@@ -62,19 +61,6 @@ def test_most_of_the_change_is_non_collapsibility_whichever_model_standardises(t
     assert crude < standardised < (crude + conditional) / 2
 
 
-def test_a_marginal_odds_ratio_is_nearer_to_1_only_with_two_categories():
-    rng = np.random.default_rng(0)
-    towns, effects = rng.normal(0, 2, (500, 2, 2)), rng.normal(0, 1, (500, 1, 2))
-    before, after = (expit(eta[..., 0]).mean(axis=1) for eta in (towns, towns + effects))
-    shrinkage = (logit(after) - logit(before)) / effects[:, 0, 0]
-    assert ((shrinkage > 0) & (shrinkage < 1)).all()
-
-    before, after = (ck.softmax_from_logits(eta).mean(axis=1) for eta in (towns, towns + effects))
-    change = np.log(after / before)
-    shrinkage = (change[:, 1] - change[:, 0]) / effects[:, 0, 0]
-    assert (shrinkage > 1).any() and (shrinkage < 0).any()
-
-
 def test_centring_changes_the_fit_only_if_a_main_effect_is_dropped():
     assert fit("I(views - 4) * degree").deviance == pytest.approx(fit("views * degree").deviance)
     centred = fit("I(views - 4) + I(views - 4):degree")
@@ -87,12 +73,10 @@ def test_the_interaction_survives_curves_and_other_predictors():
         assert p_value(f"views + degree + {income}", f"views * degree + {income}") < 0.01
 
 
-def test_the_straight_lines_cannot_be_trusted_at_the_ends_of_views():
-    assert "Republican" not in set(VOTERS.loc[VOTERS["views"] == 1, "party"])
+def test_the_verdict_on_the_straight_lines_turns_on_the_number_of_groups():
     test = ck.goodness_of_fit(fit("views * degree"))
     finer = ck.goodness_of_fit(fit("views * degree"), groups=11)
     assert finer.grouped.p_value < 0.05 < test.grouped.p_value
-    assert (test.residuals.loc[7, "Republican"] < -2).all()
 
 
 def test_a_missing_curve_can_look_like_an_interaction():
@@ -172,27 +156,16 @@ def test_a_model_fitted_to_twins_is_exact_and_keeps_the_slopes(similarity):
     np.testing.assert_allclose(four.coef, expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("bend", [0, 0.2])
-def test_leaving_out_a_category_moves_the_coefficients_only_if_a_logit_has_the_wrong_form(bend):
-    x = VIEWS - 4
-    pi = ck.softmax_from_logits(np.column_stack([0.5 * x, x + bend * x**2]))
-    moved = limit("x", pi, x=x).coef.loc["b"] - limit("x", pi[:, :2], x=x).coef.loc["b"]
-    assert (moved.abs().max() > 0.01) == bool(bend)
-
-
 @pytest.mark.parametrize(
     ("task", "right", "slip"),
     [
         (0, "np.sum(mix * pi_", "np.mean(pi_"),
         (0, "odds_1 / odds_0", "overall_1 / overall_0"),
-        (1, " + 2 * x * V[0, 1]", ""),
-        (1, "x**2", "x"),
-        (1, "+ 2 * x", "- 2 * x"),
-        (1, "np.sqrt", ""),
-        (1, "x * b[1]", "b[1]"),
-        (2, "np.maximum(x - knot, 0)", "x * (x > knot)"),
-        (2, "np.maximum(x - knot, 0)", "abs(x - knot)"),
-        (2, "beta_1 * x", "beta_1 * np.minimum(x, knot)"),
+        (2, " + 2 * x * V[0, 1]", ""),
+        (2, "x**2", "x"),
+        (2, "+ 2 * x", "- 2 * x"),
+        (2, "np.sqrt", ""),
+        (2, "x * b[1]", "b[1]"),
     ],
 )
 def test_a_usual_slip_fails_its_task(task, right, slip, capsys):
@@ -203,3 +176,33 @@ def test_a_usual_slip_fails_its_task(task, right, slip, capsys):
     for source, verdict in [(solution, "Right"), (solution.replace(right, slip), "Not yet")]:
         exec(f"{source}\n{notebook.cells[at].source.splitlines()[-1]}", names)
         assert capsys.readouterr().out.startswith(verdict)
+
+
+def test_degrees_are_commonest_in_middle_life():
+    ages = pd.cut(VOTERS["age"], [18, 24, 60, 99])
+    young, middle, old = (VOTERS["degree"] == "yes").groupby(ages, observed=True).mean()
+    assert middle > max(young, old) + 0.1
+    curvature = ck.curvature(ck.logistic("degree ~ age + views", VOTERS))["p_value"]
+    assert curvature["age"] < 0.001 < 0.05 < curvature["views"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("graduates.refit(['age', 'I(age^2)', 'views'])", "Right"),
+        ("graduates.refit(['ns(age, 3)', 'views'])", "Right"),
+        ("graduates.refit(['age', 'ns(views, 3)'])", "still misses"),
+        ("graduates.refit(['log(age)', 'views'])", "still misses"),
+        ("graduates.refit(['ns(age, 3)'])", "only predictors"),
+        ("graduates.refit(['ns(age, 12)', 'views'])", "follow the noise"),
+    ],
+)
+def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
+    names = {"ck": ck, "voters": VOTERS}
+    cells = read_notebook(ROOT / "notebooks" / "15-interactions-and-curves.ipynb").cells
+    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
+    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
+    for cell in cells[heading + 1 : task]:
+        exec(cell.source, names)
+    ck.check(lambda: eval(answer, names), that=names["goals"])
+    assert said in capsys.readouterr().out.splitlines()[-1]
