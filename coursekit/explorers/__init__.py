@@ -5,6 +5,7 @@ from coursekit.explorers.admissions.intercept_and_slope import (
     intercept_and_slope as intercept_and_slope,
 )
 from coursekit.explorers.admissions.threshold import threshold as threshold
+from coursekit.explorers.digits.digit_weights import digit_weights as digit_weights
 from coursekit.explorers.glass.baseline import baseline as baseline
 from coursekit.explorers.glass.beat_the_optimiser import beat_the_optimiser as beat_the_optimiser
 from coursekit.explorers.glass.chi_squared_tail import chi_squared_tail as chi_squared_tail
@@ -13,6 +14,7 @@ from coursekit.explorers.glass.fragment import fragment as fragment
 from coursekit.explorers.glass.newton_steps import newton_steps as newton_steps
 from coursekit.explorers.glass.null_distribution import null_distribution as null_distribution
 from coursekit.explorers.glass.probability_curves import probability_curves as probability_curves
+from coursekit.explorers.glass.shrinkage import shrinkage as shrinkage
 from coursekit.explorers.glass.softmax import softmax as softmax
 from coursekit.explorers.glass.tick_the_terms import tick_the_terms as tick_the_terms
 from coursekit.explorers.heart.empirical_logits import empirical_logits as empirical_logits
