@@ -23,6 +23,7 @@ from tests.exercises.slips.sweep import faults
 
 PINS = Path(__file__).with_name("pins")
 PROJECT = "12c-project"  # Its students bring their own numbers.
+NEWER_THAN_EDITIONS = {"16-shrinkage"}
 EXTRA_SETS = {
     *("04b-effects-and-regions", "12b-a-real-file", "revision-nominal", "revision-ordinal"),
     *("interpreting-a-fit", PROJECT),
@@ -170,4 +171,6 @@ def test_the_exercises_hold_no_answer(questions):
 
 def test_no_right_answer_has_changed_since_the_release(questions):
     noted = json.loads(draws_path(questions.key).read_text(encoding="utf-8"))
-    assert all(each["pinned"] and not each["corrected"] for each in noted.values())
+    assert not any(each["corrected"] for each in noted.values())
+    is_older = questions.name not in NEWER_THAN_EDITIONS
+    assert all(each["pinned"] == is_older for each in noted.values())
