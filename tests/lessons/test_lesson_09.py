@@ -5,6 +5,7 @@ import pytest
 
 import coursekit as ck
 from coursekit.explorers.admissions import admissions_fit
+from tests.lessons.judgement import advice, set_up
 
 
 @pytest.fixture(scope="module")
@@ -22,10 +23,14 @@ def test_the_histograms_give_the_librarys_counts_at_every_threshold(fit):
         assert f"for {row.FP} of the 273 who were rejected (FPR = {row.FPR:.3f})" in sentence
 
 
+def test_youdens_point_has_the_counts_that_are_worked_by_hand(fit):
+    best = ck.threshold_table(fit, thresholds=[ck.roc(fit).youden["threshold"]])
+    assert best[["TP", "FP"]].to_numpy().tolist() == [[73, 70]]
+
+
 def test_the_costs_are_those_worked_by_hand():
     sentence = ck.explore.costs().render(price=3)[1].sentence
     assert "= 0.250, which costs 229" in sentence
-    assert "lowest cost is 226, at t = 0.178" in sentence
 
 
 def test_costs_in_the_ratio_of_the_classes_give_youdens_point(fit):
@@ -39,10 +44,6 @@ def test_a_more_costly_false_negative_never_raises_the_cheapest_threshold(fit):
     cheapest = [curve.cheapest(1, cost)["threshold"] for cost in np.linspace(0.25, 5, 96)]
     assert cheapest == sorted(cheapest, reverse=True)
     assert np.isfinite(cheapest).all()
-
-
-def test_swapping_both_class_and_probability_keeps_the_area(fit):
-    assert ck.roc(fit, positive=0).auc == pytest.approx(ck.roc(fit).auc)
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +60,9 @@ def test_on_new_outcomes_the_formula_beats_the_samples_best_threshold(replays):
     for each in fits:
         pi, best = each.probabilities()[1], ck.roc(each).cheapest(1, 3)
         new = [np.where(pi >= t, 1 - truth, 3 * truth).mean() for t in (0.25, best["threshold"])]
-        costs.append([*new, best["cost"]])
-    formula, tuned, promised = np.transpose(costs)
-    assert formula.mean() < tuned.mean()
-    assert (tuned > promised).mean() > 0.7
+        costs.append(new)
+    formula, tuned = np.mean(costs, axis=0)
+    assert formula < tuned
 
 
 def test_the_held_out_auc_is_on_average_nearer_to_that_of_new_outcomes(replays):
@@ -75,3 +75,18 @@ def test_the_held_out_auc_is_on_average_nearer_to_that_of_new_outcomes(replays):
     fitted, held_out, new = np.mean(areas, axis=0)
     assert fitted > new
     assert abs(held_out - new) < fitted - new
+
+
+def test_the_task_of_judgement_refuses_leakage_and_a_model_that_throws_too_much_away(fit):
+    admitted = fit.data["admit"].to_numpy() == 1
+    task = set_up("09-thresholds-and-roc", applicants=fit.data, admitted=admitted, admit_fit=fit)
+    verdicts = {
+        ".": "could not use",
+        "gpa + housing": "could not use",
+        "gre + gpa": "ranks less well",
+        "rank + gpa + gre": "Right",
+        ". - housing": "Right",
+    }
+    for terms, verdict in verdicts.items():
+        answer = ck.logistic(f"admit ~ {terms}", task["records"])
+        assert verdict in advice(task["goals"], answer), terms

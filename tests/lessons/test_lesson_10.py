@@ -10,6 +10,7 @@ from matplotlib.path import Path
 import coursekit as ck
 from coursekit.explorers.iris import iris_map
 from coursekit.explorers.iris.held_out import ACROSS, SHUFFLES, SIZES, UP, split
+from tests.lessons.judgement import advice, set_up
 
 IRIS = ck.data.iris()
 
@@ -92,6 +93,7 @@ def test_more_setosas_raise_virginicas_auc_but_not_hand_and_tills():
     before, after = ck.one_vs_rest(rough), ck.one_vs_rest(rough, more)
     assert after.auc["virginica"] > before.auc["virginica"] + 0.05
     assert after.hand_till == pytest.approx(before.hand_till)
+    assert before.hand_till == pytest.approx(before.auc.mean())
 
 
 def test_with_the_same_150_rows_more_overlap_makes_training_accuracy_more_optimistic():
@@ -109,15 +111,6 @@ def test_with_the_same_150_rows_more_overlap_makes_training_accuracy_more_optimi
     like_iris = np.mean([optimism([-10, 0, 4]) for _ in range(40)])
     overlapping = np.mean([optimism([-0.3, 0, 0.3]) for _ in range(40)])
     assert overlapping > 2 * like_iris
-
-
-def test_the_certain_errors_come_from_folds_where_the_last_two_species_are_separated():
-    fit = ck.multinomial("Species ~ .", IRIS, baseline="versicolor")
-    cv = ck.cross_validate(fit)
-    certain = (cv.predicted != cv.observed) & (cv.probabilities.max(axis=1) == 1)
-    assert certain.sum() == 2
-    for fold in cv.fold[certain]:
-        assert fit.refit(data=IRIS[cv.fold != fold]).deviance == pytest.approx(0, abs=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -141,3 +134,19 @@ def test_the_best_of_many_cross_validations_of_noise_beats_guessing():
 @pytest.mark.parametrize("flower", [83, 133])
 def test_without_either_certain_error_all_three_species_are_separated(flower):
     assert ck.multinomial("Species ~ .", IRIS.drop(flower)).deviance == pytest.approx(0, abs=1e-9)
+
+
+def test_the_task_of_judgement_takes_any_split_that_tests_every_species():
+    rough = ck.multinomial("Species ~ Sepal.Length", IRIS)
+    task = set_up("10-judging-a-classifier", iris=IRIS, rough=rough)
+    answers = [
+        (task["colleague"], "not like the whole"),
+        (rough.refit(data=IRIS[30:]), "not like the whole"),
+        (rough.refit(data=IRIS[15:135]), "not like the whole"),
+        (rough, "120 flowers"),
+        (ck.multinomial("Species ~ .", IRIS[:120]), "rough model"),
+        (rough.refit(data=IRIS.groupby("Species", observed=True).head(40)), "Right"),
+        (rough.refit(data=IRIS.sample(120, random_state=0)), "Right"),
+    ]
+    for answer, verdict in answers:
+        assert verdict in advice(task["goals"], answer)

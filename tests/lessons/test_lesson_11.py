@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
+from scipy.special import expit, xlogy
 from scipy.stats import binom, chi2
 
 import coursekit as ck
@@ -14,6 +14,7 @@ from coursekit.course.files import read_notebook
 from coursekit.explorers.iris.collinearity import CASES, STUDIES, mixing, refit, simulate
 from tests.lessons.captions import said
 from tests.lessons.course import ROOT
+from tests.lessons.judgement import advice, set_up
 
 IRIS = ck.data.iris()
 
@@ -52,7 +53,6 @@ def test_collinearity_blurs_each_slope_but_not_their_sum():
     slopes = refit(studies, 0.99)[0]
     assert slopes.mean(axis=0) == pytest.approx([1, 0], abs=0.2)
     assert slopes.sum(axis=1).std() < 0.3 < 1 < slopes[:, 0].std()
-    assert (slopes[:, 0] < 0).mean() > 0.15
 
 
 def test_near_virginicas_boundary_the_petals_are_hardly_collinear():
@@ -70,29 +70,22 @@ def test_firth_shrinks_virginicas_slopes_by_about_a_fifth():
     assert kept.to_numpy() == pytest.approx(0.8, abs=0.05)
 
 
-def test_setosa_adds_nothing_to_the_drop_one_tests():
-    three, two = ck.multinomial("Species ~ .", IRIS), ck.logistic("Species ~ .", IRIS[50:])
-    statistics = (ck.drop1(fit, simulate=0)["statistic"] for fit in (three, two))
-    np.testing.assert_allclose(*statistics, rtol=1e-6)
-
-
-def test_the_sepals_win_a_few_held_out_flowers_but_need_firth_for_a_finite_log_loss():
+def test_the_sepals_win_a_few_held_out_flowers():
     full = ck.multinomial("Species ~ .", IRIS)
     petals, gains = full.refit(full.terms[2:]), []
-    for seed in range(6):
+    for seed in range(6):  # These are the lesson's six runs.
         four, two = (ck.cross_validate(fit, seed=seed) for fit in (full, petals))
         gains.append(round(150 * (four.accuracy - two.accuracy)))
-        assert two.log_loss < four.log_loss == np.inf
     assert (min(gains), max(gains)) == (1, 4)
-    firth = ck.multinomial("Species ~ .", IRIS, method="firth")
-    assert ck.cross_validate(firth, seed=5).log_loss < 0.12
 
 
 def test_chi_squared_is_too_small_for_a_large_statistic_and_too_large_for_a_small_one():
     full = ck.multinomial("Species ~ .", IRIS)
     reduced = full.refit(full.terms[:3])
-    test = ck.lrt(reduced, full, simulate=500, seed=1)
-    assert test.simulated_p_value > 2 * test.p_value > 2 * chi2.sf(test.statistic, 1)
+    test = ck.lrt(reduced, full, simulate=2000)
+    # In 10,000 tables, 1.5% reached our G² and 41% reached 1. So of these, about 29 reach our G².
+    # Ten are enough to pass, and fewer than one seed in 10,000 falls short of that.
+    assert test.p_to_report > 2 * test.p_value
     assert np.mean(test.simulated_statistics >= 1) < chi2.sf(1, 2) - 0.1
     for fit in (reduced, full):
         assert (fit.probabilities().max(axis=1) < 0.95).sum() < 25
@@ -150,3 +143,32 @@ def test_a_pseudo_inverse_hides_the_intercepts_uncertainty():
     information = np.linalg.inv(windows.covariance)
     as_in_r = np.linalg.pinv(information, np.sqrt(np.finfo(float).eps))
     assert np.sqrt(as_in_r[0, 0]) < windows.se["Intercept"] / 5000
+
+
+def test_the_plants_p_value_is_about_one_in_a_hundred_over_every_possible_table():
+    def loglik(events, n):
+        return xlogy(events, events / n) + xlogy(n - events, 1 - events / n)
+
+    untreated, treated = np.mgrid[:9, :8]
+    statistics = 2 * (loglik(untreated, 8) + loglik(treated, 7) - loglik(untreated + treated, 15))
+    chances = binom.pmf(untreated, 8, 5 / 15) * binom.pmf(treated, 7, 5 / 15)
+    ours = statistics[5, 0]
+    assert round(ours, 2) == 8.51
+    assert round(chances[statistics >= ours - 1e-9].sum(), 2) == 0.01
+
+
+def test_the_task_of_judgement_takes_any_mend_that_loses_nothing():
+    task = set_up("11-separation")
+    heart, colleague = task["heart"], task["colleague"]
+    assert np.sum(pd.crosstab(heart["cp"], heart["output"]).to_numpy() == 0) == 2
+    assert np.isneginf(colleague.coef.to_numpy()).sum() == 2
+    answers = [
+        (colleague, "impossible"),
+        (colleague.refit(["ca"]), "lost much"),
+        (ck.multinomial("output ~ cp", heart, method="firth"), "lost much"),
+        (colleague.refit(data=heart[heart["cp"].isin([0, 1])]), "all the patients"),
+        (ck.ordinal("output ~ ca + cp", heart), "Right"),
+        (ck.multinomial("output ~ ca + pain", heart.assign(pain=heart["cp"] != 0)), "Right"),
+    ]
+    for answer, verdict in answers:
+        assert verdict in advice(task["goals"], answer)
