@@ -45,7 +45,10 @@ def shared_assets() -> Files:
     for shared in (STATIC.parents[2] / "explorers").glob("view.*"):  # The widget uses these too.
         name = f"assets/explorer{shared.suffix}"
         files[name] = shared.read_bytes() + files[name]
-    return files | {"assets/mathjax/LICENSE": _apache_licence()}
+    return files | {
+        "assets/mathjax/LICENSE": _apache_licence(),
+        "assets/lunr/LICENSE": _mit_licence(),
+    }
 
 
 def _apache_licence() -> bytes:
@@ -53,3 +56,9 @@ def _apache_licence() -> bytes:
     text = distribution("sphinx-revealjs").read_text("licenses/LICENSE")
     terms, end, _ = str(text).partition("END OF TERMS AND CONDITIONS")
     return f"These fonts are part of MathJax, © The MathJax Consortium.\n\n{terms}{end}\n".encode()
+
+
+def _mit_licence() -> bytes:
+    # lunr.js names this licence in its header, and reveal.js has the text.
+    _, start, terms = (REVEAL / "LICENSE").read_text(encoding="utf-8").partition("Permission is")
+    return f"lunr.js is © 2020 Oliver Nightingale.\n\n{start}{terms}".encode()
