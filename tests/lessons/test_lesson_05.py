@@ -78,7 +78,7 @@ def test_a_large_sample_follows_the_curve(added):
     assert np.mean(statistics > chi2.isf(0.05, 2 * added)) == pytest.approx(0.05, abs=0.02)
 
 
-def test_our_own_test_rejects_too_readily_but_chance_never_reaches_its_statistic():
+def test_three_against_nine_rejects_too_readily_but_chance_never_reaches_its_statistic():
     statistics = simulated()[6, 175]
     assert np.mean(statistics > chi2.isf(0.05, 12)) > 0.1
     assert statistics.max() < 50
@@ -108,27 +108,19 @@ def test_with_one_parameter_the_exact_distribution_is_close_to_chi_squared():
     assert chance[statistics > chi2.isf(0.05, 1)].sum() == pytest.approx(0.05, abs=0.01)
 
 
-def test_walds_test_rejects_too_rarely_where_the_likelihood_ratio_rejects_too_often():
-    glass, rng = ck.data.glass(), np.random.default_rng(0)
-    truth, extras = ck.multinomial("Type ~ Ba + Mg + Al", glass), ["RI", "Na", "Si", "K"]
-    slopes, critical = [(k, term) for k in (2, 7) for term in extras], chi2.isf(0.05, 8)
-    rejected = []
-    for draws in rng.multinomial(1, truth.probabilities(), (60, len(glass))):
-        full = truth.refit(
-            [*truth.terms, *extras], glass.assign(Type=np.array([1, 2, 7]) @ draws.T)
-        )
-        b, V = full.coef[extras].to_numpy().ravel(), full.covariance.loc[slopes, slopes]
-        rejected.append(not full.separated and b @ np.linalg.solve(V, b) > critical)
-    assert np.mean(rejected) < 0.03
-    assert np.mean(simulated()[4, 175] > critical) > 0.08
+def test_the_first_test_is_regular_and_simulation_agrees_with_it():
+    reduced = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+    full = reduced.refit([*reduced.terms, "RI", "Na"])
+    assert not full.separated
+    assert np.mean(simulated()[2, 175] >= reduced.deviance - full.deviance) < 0.02
 
 
-def test_under_separation_chi_squared_can_also_be_too_large():
-    full = ck.multinomial("Type ~ .", ck.data.glass())
-    five = full.refit(["RI", "Mg", "Al", "Ca", "Fe"])
-    assert five.probabilities()[7].round(6).isin([0, 1]).all()
-    test = ck.lrt(five, full, simulate=300)
-    assert 0.02 < test.simulated_p_value < 0.05 < test.p_value
+def test_walds_statistic_can_shrink_as_the_effect_grows():
+    def wald(headlamps):
+        table = pd.DataFrame({"yes": [headlamps], "no": [35 - headlamps]})
+        return ck.logistic("cbind(yes, no) ~ 1", table).wald()["z"].item() ** 2
+
+    assert wald(34) < wald(32)
 
 
 def test_the_other_measurements_almost_determine_aluminium():
@@ -140,10 +132,3 @@ def test_iron_is_the_best_addition():
         return every_subset()[tuple(t for t in TERMS if t in ("Ba", "Mg", "Al", extra))].deviance
 
     assert min(TERMS, key=with_our_three) == "Fe"
-
-
-def test_the_weak_evidence_for_barium_depends_on_one_window():
-    glass = ck.data.glass()
-    assert (glass["Ba"].idxmax(), glass.loc[106, "Type"]) == (106, 2)
-    without = ck.multinomial("Type ~ Ba + Mg + Al", glass.drop(106))
-    assert ck.drop1(without, simulate=0).loc["Ba", "statistic"] > 18

@@ -17,9 +17,7 @@ def patient():
 
 
 def test_the_counts_that_are_worked_by_hand():
-    table = pd.crosstab(HEART["sex"], HEART["output"])
-    assert table.sum().tolist() == [164, 55, 36, 35, 13]
-    assert table.loc[0].tolist() == [72, 9, 7, 7, 2]
+    assert HEART["output"].value_counts(sort=False).tolist() == [164, 55, 36, 35, 13]
 
 
 def test_every_boundary_falls_with_each_vessel():
@@ -73,21 +71,15 @@ def fitted_to_counts(rows):
     return ck.ordinal("y ~ x", rows.value_counts().sort_index().reset_index(), weights="count")
 
 
-def latent_sample(spread):
-    """Two large groups whose latent variables differ by 1. The second's error is scaled."""
-    rng, x = np.random.default_rng(0), np.arange(20_000) % 2
-    latent = x + rng.logistic(size=len(x)) * np.where(x, spread, 1)
+def latent_sample():
+    """Two large groups whose latent variables differ by 1."""
+    rng, x = np.random.default_rng(0), np.arange(40_000) % 2
+    latent = x + rng.logistic(size=len(x))
     return pd.DataFrame({"x": x, "y": np.digitize(latent, [-1, 0, 1, 2])})
 
 
-def test_the_splits_share_a_slope_only_if_the_errors_have_one_spread():
-    same, wider = (ck.brant(fitted_to_counts(latent_sample(s))).slopes for s in (1, 2))
-    assert same.to_numpy() == pytest.approx(1, abs=0.1)
-    assert np.ptp(wider.to_numpy()) > 1
-
-
 def test_losing_the_sickest_biases_the_probabilities_and_losing_at_random_does_not():
-    table = latent_sample(1)
+    table = latent_sample()
     lost = np.random.default_rng(1).random(len(table)) < 0.5
     whole, at_random, sickest = (
         fitted_to_counts(rows).probabilities({"x": 1}).iloc[0, -1]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from scipy.stats import chi2
+from scipy.stats import chi2, mannwhitneyu, ncx2, norm, rankdata
 
 import coursekit as ck
 from coursekit.derivations.brant import joint_covariance
@@ -13,6 +13,7 @@ from coursekit.explorers.heart.empirical_logits import PREDICTORS, check
 
 HEART = ck.data.heart()
 FIT = ck.ordinal("output ~ sex + ca", HEART)
+COPIES = 10_000  # so that expected counts can be whole numbers
 
 
 @pytest.fixture(scope="module")
@@ -80,9 +81,15 @@ def test_the_counts_that_are_worked_by_hand():
     assert pd.crosstab(HEART["sex"], HEART["output"]).loc[1].tolist() == [92, 46, 29, 28, 11]
 
 
-def redrawn(cumulative, rng):
-    """The same patients, with severities drawn from these cumulative probabilities."""
-    return FIT.data.assign(output=(rng.random((FIT.n_obs, 1)) > np.asarray(cumulative)).sum(axis=1))
+def expected_counts(cumulative):
+    """The same patients, each shared among the severities as these probabilities say."""
+    counts = (COPIES * ck.category_probabilities(cumulative)).round()
+    return FIT.data[["sex", "ca"]].join(pd.DataFrame(counts, FIT.data.index, list("vwxyz")))
+
+
+def power(statistic, df):
+    """In a large sample, from a test's statistic on the expected counts."""
+    return ncx2.sf(chi2.isf(0.05, df), df, statistic / COPIES)
 
 
 @pytest.fixture(scope="module")
@@ -97,18 +104,19 @@ def brants_covariance():
     return np.concatenate([fit.coef for fit in fits])[slopes], joint[slopes][:, slopes]
 
 
-def test_in_large_samples_the_formula_agrees_with_the_bootstrap_and_independence_does_not(
-    brants_covariance,
-):
-    cells = FIT.data.value_counts(["sex", "ca", "output"]).sort_index().reset_index()
-    rng, differences = np.random.default_rng(0), []
-    splits = [cells.assign(y=cells["output"] > j) for j in (0, 2)]
-    for counts in rng.multinomial(100 * FIT.n_obs, cells["count"] / FIT.n_obs, size=100):
-        tables = [split.assign(count=counts) for split in splits]
-        b0, b2 = (ck.logistic("y ~ sex + ca", table, weights="count").coef for table in tables)
-        differences.append(b0["sex[1]"] - b2["sex[1]"])
+def test_the_formula_agrees_with_the_jackknife_and_independence_does_not(brants_covariance):
+    cells = FIT.data.value_counts(["sex", "ca", "output"]).reset_index().query("count > 0")
+
+    def difference(counts):
+        splits = [cells.assign(y=cells["output"] > j, count=counts) for j in (0, 2)]
+        b0, b2 = (ck.logistic("y ~ sex + ca", split, weights="count").coef for split in splits)
+        return b0["sex[1]"] - b2["sex[1]"]
+
+    counts = 100 * cells["count"].to_numpy()  # The formula is for large samples.
+    left_out = np.array([difference(counts - one) for one in np.eye(len(cells), dtype=int)])
+    spread = np.sqrt(100 * counts.sum() * np.cov(left_out, fweights=counts))
     _, S = brants_covariance
-    spread, independent = np.sqrt(100) * np.std(differences), S[0, 0] + S[4, 4]
+    independent = S[0, 0] + S[4, 4]
     assert spread == pytest.approx(np.sqrt(independent - 2 * S[0, 4]), rel=0.15)
     assert spread < 0.9 * np.sqrt(independent)
 
@@ -123,20 +131,35 @@ def test_not_transposing_gives_the_figure_that_r_prints(brants_covariance):
 
 
 def test_one_slope_has_more_power_than_four_when_the_odds_are_proportional():
-    rng, rejections = np.random.default_rng(0), np.zeros(2)
-    cumulative = expit(np.array([0.5, 1.3, 2, 3]) - 0.3 * FIT.data[["ca"]].to_numpy())
-    for _ in range(50):
-        table = redrawn(cumulative, rng)
-        fits = [model("output ~ ca", table) for model in (ck.ordinal, ck.multinomial)]
-        rejections += [chi2.sf(f.null_deviance - f.deviance, f.n_params - 4) < 0.05 for f in fits]
-    assert rejections[0] >= rejections[1] + 5
+    table = expected_counts(expit(np.array([0.5, 1.3, 2, 3]) - 0.3 * FIT.data[["ca"]].to_numpy()))
+    fits = [model("cbind(v, w, x, y, z) ~ ca", table) for model in (ck.ordinal, ck.multinomial)]
+    one, four = (power(fit.null_deviance - fit.deviance, fit.n_params - 4) for fit in fits)
+    assert one > four + 0.1
 
 
 def test_a_moderate_departure_is_usually_missed():
-    rng, truth = np.random.default_rng(0), FIT.refit(nonparallel=["sex"])
+    truth = FIT.refit(nonparallel=["sex"])
     assert np.ptp(truth.coef.iloc[:4]) > 0.5
-    tests = [ck.brant(FIT.refit(data=redrawn(truth.cumulative(), rng))) for _ in range(40)]
-    assert (pd.Series([test.p_value for test in tests]).dropna() < 0.05).mean() < 0.5
+    table = expected_counts(truth.cumulative().to_numpy())
+    test = ck.brant(ck.ordinal("cbind(v, w, x, y, z) ~ sex + ca", table))
+    assert power(test.statistic, test.df) < 0.5
+
+
+def test_the_wilcoxon_test_is_the_models_score_test():
+    severity, is_man = HEART["output"].to_numpy(int), (HEART["sex"] == 1).to_numpy()
+    cutpoints, n = ck.ordinal("output ~ 1", HEART).cutpoints.to_numpy(), len(HEART)
+
+    def logliks(slope):
+        pi = ck.category_probabilities(expit(cutpoints - slope * is_man[:, None]))
+        return np.log(pi[np.arange(n), severity])
+
+    score = (logliks(1e-5) - logliks(-1e-5)).sum() / 2e-5
+    excess_ranks = (rankdata(severity)[is_man] - (n + 1) / 2).sum()
+    assert score == pytest.approx(2 * excess_ranks / n)
+    information = n * is_man.var() * (1 - ((np.bincount(severity) / n) ** 3).sum()) / 3
+    wilcoxon = mannwhitneyu(severity[is_man], severity[~is_man], use_continuity=False)
+    z = norm.isf(wilcoxon.pvalue / 2)
+    assert score**2 / information == pytest.approx(z**2 * n / (n - 1))
 
 
 def test_slopes_of_opposite_signs_make_both_ends_rarer_and_the_shared_slope_small():

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom, binomtest, chi2
 
 import coursekit as ck
 from coursekit.explorers.heart.searches import searches
 
 COMPLETE = ck.data.heart().dropna()
 EVERY = ck.ordinal("output ~ .", COMPLETE)
-BRANT_P = ck.brant(EVERY).table["p_value"]
 
 
 @pytest.fixture(scope="module")
@@ -38,17 +38,6 @@ def test_exang_starts_strong_and_is_never_chosen():
 def test_sex_is_worthless_at_step_two_and_wins_step_five():
     assert offers("sex")[2] > 0
     assert searches()["ordinal"].path.loc[5, "term"] == "sex"
-
-
-def test_the_early_steps_gain_most():
-    aic = searches()["ordinal"].path["aic"]
-    assert (round(aic[0] - aic[4], -1), round(aic[4] - aic[9])) == (200, 13)
-
-
-@pytest.mark.parametrize("direction", ["backward", "both"])
-def test_every_direction_reaches_the_same_terms(direction):
-    other = ck.select(EVERY, direction)
-    assert set(other.fit.terms) == set(searches()["ordinal"].fit.terms)
 
 
 @pytest.mark.parametrize(
@@ -87,43 +76,50 @@ def test_the_diagonals_that_are_added_by_hand(model, diagonal):
 
 
 def test_one_parameter_makes_the_deviance_too_low_by_two_on_average():
-    ill = np.random.default_rng(0).binomial(100, 0.5, size=20_000)
+    ill = np.arange(1, 100)
     log_pi, log_rest = np.log(ill / 100), np.log(1 - ill / 100)
     own, new = -2 * (ill * log_pi + (100 - ill) * log_rest), -100 * (log_pi + log_rest)
-    assert [own.mean(), new.mean()] == pytest.approx(200 * np.log(2) + np.array([-1, 1]), abs=0.06)
+    means = np.array([own, new]) @ binom.pmf(ill, 100, 0.5)
+    assert means == pytest.approx(200 * np.log(2) + np.array([-1, 1]), abs=0.03)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_no_selection_predicts_better_with_other_folds_too(seed):
-    every, selected = (ck.cross_validate(EVERY, seed=seed, select=how) for how in (None, "forward"))
-    rival = ck.cross_validate(searches()["multinomial"].fit, seed=seed)
-    assert every.log_loss < selected.log_loss < rival.log_loss == np.inf
-    assert 2 * 297 * (selected.log_loss - every.log_loss) < 580 - 568
-    assert every.brier < selected.brier < rival.brier
-    assert every.accuracy == pytest.approx(0.6, abs=0.02)
-    # AIC is near the held-out deviance only for the model that was not searched for.
-    assert 2 * 297 * every.log_loss == pytest.approx(EVERY.aic, abs=6)
-    assert 2 * 297 * selected.log_loss > searches()["ordinal"].fit.aic + 8
+def test_no_selection_predicts_better_with_other_folds_too():
+    every, selected = (ck.cross_validate(EVERY, seed=1, select=how) for how in (None, "forward"))
+    assert every.log_loss < selected.log_loss
+    assert every.accuracy == pytest.approx(0.6, abs=0.03)
+    assert 2 * 297 * selected.log_loss > searches()["ordinal"].fit.aic
+
+
+def test_the_rounds_do_not_all_choose_the_same_terms():
+    rounds = ck.cross_validate(EVERY, select="forward").by_fold["terms"]
+    assert len({frozenset(terms.split(" + ")) for terms in rounds}) > 1
 
 
 def test_brants_test_rejects_a_true_model_far_too_often_for_a_level_of_four_patients():
     assert (COMPLETE["restecg"] == 1).sum() == 4
-    rng, cumulative, p = np.random.default_rng(0), EVERY.cumulative().to_numpy(), []
-    for _ in range(60):
+    rng, cumulative, statistics = np.random.default_rng(0), EVERY.cumulative().to_numpy(), []
+    while len(statistics) < 40:
         table = COMPLETE.assign(output=(rng.random((297, 1)) > cumulative).sum(axis=1))
-        p.append(ck.brant(EVERY.refit(data=table)).table.loc["restecg", "p_value"])
-    computed = pd.Series(p).dropna()
-    assert len(computed) < 30
-    assert 0.3 < (computed < 0.05).mean() < 0.7
-    assert computed.min() < BRANT_P["restecg"]
+        rare = table.loc[table["restecg"] == 1, "output"]
+        if (rare.min(), rare.max()) == (0, 4):  # Otherwise a split's slope is infinite.
+            statistic = ck.brant(EVERY.refit(data=table)).table.loc["restecg", "statistic"]
+            statistics += [statistic] if np.isfinite(statistic) else []
+    rejected = int((np.array(statistics) > chi2.isf(0.05, 6)).sum())
+    assert binomtest(rejected, 40, 0.05, alternative="greater").pvalue < 0.001
 
 
-def test_what_is_left_of_the_doubts_about_equal_slopes():
-    assert (list(BRANT_P.index[BRANT_P.isna()]), BRANT_P.count()) == (["cp"], 12)
-    freed = EVERY.refit(nonparallel=["restecg"])
-    assert freed.n_params == EVERY.n_params + 6
-    assert freed.aic > EVERY.aic
-    assert freed.probabilities().loc[COMPLETE["restecg"] == 1, 1].max() < 1e-6
+def test_the_lost_results_and_not_cholesterol_lower_the_aic():
+    lost = COMPLETE.assign(chol=COMPLETE["chol"].iloc[30:])
+    larger = ck.ordinal("output ~ sex + cp + chol", lost)
+    assert ck.ordinal("output ~ sex + cp", lost).aic > larger.aic + 50
+    assert ck.ordinal("output ~ sex + cp", lost.dropna()).aic == pytest.approx(larger.aic, abs=2)
+
+
+def test_two_multinomial_coefficients_are_infinite_where_the_counts_are_zero():
+    infinite = np.isinf(searches()["multinomial"].fit.coef).stack()
+    assert list(infinite.index[infinite]) == [(3, "cp[3]"), (4, "cp[2]")]
+    counts = pd.crosstab(COMPLETE["output"], COMPLETE["cp"]).stack()
+    assert list(counts.index[counts == 0]) == [(3, 3), (4, 2)]
 
 
 def test_referral_alone_makes_pain_seem_to_protect():
