@@ -8,6 +8,7 @@ import pytest
 from scipy.special import expit, logit
 
 import coursekit as ck
+from tests.lessons.attempts import checker
 
 
 @pytest.fixture(scope="module")
@@ -76,3 +77,16 @@ def test_confounding_and_not_collapsing_explains_the_fall_in_the_odds_ratio_for_
     low, high = (fit.probabilities(applicants.assign(gpa=gpa))[1].mean() for gpa in (3, 4))
     unadjusted = ck.logistic("admit ~ gpa", applicants).coef["gpa"]
     assert logit(high) - logit(low) < fit.coef["gpa"] < unadjusted
+
+
+def test_the_colleagues_fit_is_mended_by_any_formula_that_makes_a_factor():
+    told = checker("01", "mended")
+    for formula, said in [
+        ("admit ~ C(college) + gpa", "Right"),
+        ("admit ~ 0 + gpa + C(college)", "Right"),
+        ("admit ~ gpa + college", "too many admissions from some colleges"),
+        ("admit ~ gpa", "too many admissions from some colleges"),
+        ("admit ~ C(college)", "Keep GPA"),
+        ("admit ~ gpa * C(college)", "more coefficients"),
+    ]:
+        assert said in told(f"return ck.logistic({formula!r}, coded)"), formula

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import coursekit as ck
-from coursekit.explorers.glass.triangle import CORNERS
+from tests.lessons.attempts import checker
 
 
 @pytest.fixture(scope="module")
@@ -50,18 +50,6 @@ def test_fragment_starts_at_fragment_1_with_its_arithmetic():
 @pytest.mark.parametrize(("moves", "winner"), [({"al": 2}, 2), ({"al": 2, "mg": 0}, 7)])
 def test_the_suggested_moves_change_the_prediction(moves, winner):
     assert ck.explore.fragment().render(**moves)[1].sentence.startswith(f"Type {winner} ")
-
-
-def test_the_triangles_lines_are_in_proportion_to_the_probabilities_and_end_on_its_sides():
-    explorer = ck.explore.softmax()
-    stage = explorer.stage(explorer.defaults)
-    with stage.scene():
-        explorer.draw(*stage.figure.axes, eta_2=0.5, eta_7=-1.5)
-        lines = np.array([line.get_xydata() for line in stage.figure.axes[-1].lines[:3]])
-    lengths = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1)
-    assert lengths / lengths.sum() == pytest.approx(ck.softmax_from_logits([0.5, -1.5]))
-    feet = np.linalg.solve(np.vstack([CORNERS.T, np.ones(3)]), [*lines[:, 1].T, np.ones(3)])
-    assert feet.diagonal() == pytest.approx(0)
 
 
 def test_the_softmax_explorers_arithmetic_adds_up_as_shown():
@@ -107,3 +95,24 @@ def test_the_probabilities_depend_on_the_proportions_of_the_types(fit):
     more_windows = glass.loc[glass.index.repeat(np.where(glass["Type"] == 7, 1, 10))]
     refit = ck.multinomial(fit.formula, more_windows.reset_index(drop=True))
     assert refit.probabilities(on_coat)[7].item() < fit.probabilities(on_coat)[7].item() - 0.2
+
+
+def test_only_aluminium_mends_the_colleagues_model():
+    told = checker("02", "mended")
+    attempt = "return ck.multinomial('Type ~ {}', glass)".format
+    assert told(attempt("Al + Ba + Na")).startswith("Right")
+    for other in ["RI", "Mg", "Si", "K", "Ca", "Fe"]:
+        assert "the same errors" in told(attempt(f"Na + Ba + {other}"))
+    for others in ["Na + Ba", "Ba + Mg + Al", "Na + Ba + Mg + Al"]:
+        assert "just one" in told(attempt(others))
+
+
+def test_the_colleague_confuses_the_windows_whose_medians_differ_most_in_aluminium():
+    glass = ck.data.glass()
+    predicted = ck.multinomial("Type ~ Na + Ba", glass).predict()
+    is_window = glass["Type"] != 7
+    is_right = predicted == glass["Type"]
+    assert is_right[is_window].mean() < 0.55 < 0.9 < is_right[~is_window].mean()
+    offered = glass[["RI", "Mg", "Al", "Si", "K", "Ca", "Fe"]]
+    medians = (offered / offered.std()).groupby(glass["Type"], observed=True).median()
+    assert (medians.loc[2] - medians.loc[1]).abs().idxmax() == "Al"

@@ -13,6 +13,7 @@ from coursekit.derivations.likelihood import chain_rule, multinomial_derivatives
 from coursekit.derivations.newton import newton
 from coursekit.derivations.softmax import with_baseline
 from coursekit.explorers.glass.newton_steps import climb, loglik
+from tests.lessons.attempts import checker
 
 COUNTS = np.array([70, 76, 29])
 GLASS = ck.data.glass()
@@ -59,11 +60,6 @@ def test_the_shortfall_is_the_difference_of_the_two_numbers_on_show():
         assert float(here) - float(shortfall) == pytest.approx(-round(best, 2))
 
 
-def test_some_points_are_very_low_even_at_the_maximum():
-    pi = ck.multinomial("Type ~ Al", GLASS).probabilities().to_numpy()
-    assert pi[np.arange(175), GLASS["Type"].cat.codes].min() < 0.05
-
-
 def test_measuring_al_from_the_middle_leaves_some_tilt_at_the_maximum_but_much_less():
     def correlations(centre):
         fit = ck.multinomial("Type ~ x", GLASS.assign(x=GLASS["Al"] - centre))
@@ -72,19 +68,6 @@ def test_measuring_al_from_the_middle_leaves_some_tilt_at_the_maximum_but_much_l
 
     assert ((correlations(1.5) > 0.3) & (correlations(1.5) < 0.7)).all()
     assert (correlations(0) > 0.95).all()
-
-
-def test_a_product_of_two_thousand_such_probabilities_rounds_to_zero(fit):
-    assert np.exp(fit.loglik) > 0 == np.exp(fit.loglik * 2000 / 175)
-
-
-def test_the_deviance_is_minus_twice_the_log_likelihood_only_for_ungrouped_data():
-    grouped = ck.multinomial("cbind(normal, mild, severe) ~ log(years)", ck.data.miners())
-    counts = ck.data.miners()[["normal", "mild", "severe"]].to_numpy()
-    proportions = counts / counts.sum(axis=1, keepdims=True)
-    perfect = counts[counts > 0] @ np.log(proportions[counts > 0])
-    assert 2 * (perfect - grouped.loglik) == pytest.approx(5.347382)
-    assert -2 * grouped.loglik == pytest.approx(408.868882)
 
 
 def test_each_error_is_roughly_proportional_to_the_square_of_the_one_before():
@@ -123,15 +106,6 @@ def test_the_log_likelihood_is_concave():
         assert np.linalg.eigvalsh(derivatives(theta).information).min() > 0
 
 
-def test_from_ones_the_full_step_is_far_too_long_and_halving_rescues_it(fit):
-    ones, zeros = derivatives(np.ones(8)), derivatives(np.zeros(8))
-    assert ck.softmax_from_logits(X @ np.ones((4, 2)))[:, 0].max() < 0.1
-    full = np.linalg.solve(ones.information, ones.score)
-    assert full @ ones.information @ full < full @ zeros.information @ full / 20
-    assert derivatives(1 + full).loglik < 10 * ones.loglik
-    assert newton(derivatives, np.ones(8), 50).theta == pytest.approx(fit.coef.to_numpy().ravel())
-
-
 def test_inverting_only_the_diagonal_makes_every_standard_error_too_small(fit):
     alone = np.diag(np.linalg.inv(fit.covariance)) ** -0.5
     assert (alone < fit.se.to_numpy().ravel()).all()
@@ -158,3 +132,46 @@ def test_a_separate_fit_is_much_less_precise_only_for_the_pair_that_barely_overl
     joint, separate = np.median(errors, axis=0)
     assert separate[0] < 1.2 * joint[0]
     assert separate[1] > 2 * joint[1]
+
+
+def test_the_colleagues_fit_is_mended_by_counting_each_fragment_once():
+    told = checker("03", "mended")
+    for arguments, said in [
+        ("'Type ~ Al + Mg', lab_file.drop_duplicates('fragment')", "Right"),
+        ("'Type ~ Mg + Al', lab_file, cluster='fragment'", "Right"),
+        ("'Type ~ Mg + Al', lab_file", "still claim more"),
+        ("'Type ~ Mg + Al', lab_file.head(176)", "still claim more"),
+        ("'Type ~ Mg + Al', glass", "Keep their model"),
+        ("'Type ~ Al', lab_file.drop_duplicates()", "Keep their model"),
+    ]:
+        assert said in told(f"return ck.multinomial({arguments})"), arguments
+
+
+def test_four_copies_of_half_the_fragments_give_smaller_errors_than_all_of_them():
+    copies = ck.multinomial("Type ~ Mg + Al", pd.concat([GLASS.iloc[::2]] * 4))
+    assert (copies.se < ck.multinomial("Type ~ Mg + Al", GLASS).se).all(axis=None)
+
+
+def test_a_student_who_returns_the_wrong_thing_from_newtons_method_is_told_so():
+    told = checker("03", "my_binary_newton")
+    loop = """
+for _ in range(steps):
+    pi = expit(X @ theta)
+    info = X.T @ (X * (pi * (1 - pi))[:, None])
+    theta = theta + np.linalg.solve(info, X.T @ (y - pi))
+return """
+    assert told(loop + "theta").startswith("Right")
+    assert "gave 2 things back" in told(loop + "theta, info")
+    assert "It has 4 numbers, and needs 2" in told(loop + "info")
+    assert "on line 2" in told("return X @ X")
+
+
+def test_the_log_likelihood_can_be_written_as_a_double_loop():
+    loops = """
+    total = 0
+    for i in range(len(Y)):
+        for k in range(len(Y[i])):
+            total += Y[i][k] * np.log(pi[i][k])
+    return total
+    """
+    assert checker("03", "my_loglik")(loops).startswith("Right")

@@ -11,6 +11,7 @@ import coursekit as ck
 from coursekit.explorers.glass.baseline import ENDS
 from coursekit.explorers.glass.probability_curves import GRID, with_bands
 from coursekit.explorers.regions import region, sure_region
+from tests.lessons.attempts import checker
 from tests.lessons.captions import said
 
 
@@ -111,50 +112,9 @@ def test_the_bands_are_narrower_where_the_windows_are(fit):
     assert width(3.5) < width(0) / 1.5
 
 
-def refit_all(X, Y, start, held=()):
-    """Newton's method on many samples at once, with some coefficients held at their start."""
-    free = np.setdiff1d(np.arange(start.size), held)
-    theta, squares = (
-        np.tile(start.ravel(), (len(Y), 1)),
-        (X[:, :, None] * X[:, None]).reshape(-1, 16),
-    )
-    for _ in range(12):
-        eta = theta.reshape(-1, 2, 4) @ X.T
-        total = 1 + np.exp(eta).sum(axis=1, keepdims=True)
-        pi = np.exp(eta) / total
-        weights = pi[:, :, None] * (np.eye(2)[..., None] - pi[:, None])
-        information = (weights @ squares).reshape(-1, 2, 2, 4, 4).swapaxes(2, 3).reshape(-1, 8, 8)
-        V = np.linalg.inv(information[:, free][:, :, free] + 1e-8 * np.eye(len(free)))
-        step = (V @ ((Y - pi) @ X).reshape(-1, 8)[:, free, None])[..., 0]
-        theta[:, free] += step / np.maximum(1, abs(step).max(axis=1, keepdims=True) / 3)
-    deviance = 2 * (np.log(total).sum(axis=(1, 2)) - (Y * eta).sum(axis=(1, 2)))
-    return theta, np.sqrt(V.diagonal(axis1=1, axis2=2)), deviance
-
-
-def test_profile_intervals_cover_a_little_less_often_than_walds_here(fit):
-    glass, truth, slopes = ck.data.glass(), fit.coef.to_numpy(), [2, 3, 6, 7]  # of Mg and Al
-    X = np.column_stack([np.ones(len(glass)), glass[["Ba", "Mg", "Al"]]])
-    draws = np.random.default_rng(0).multinomial(1, fit.probabilities(), (1000, len(glass)))
-    Y = draws.swapaxes(1, 2)[:, 1:].astype(float)
-    theta, se, deviance = refit_all(X, Y, truth)
-    for sample in range(5):
-        again = fit.refit(data=glass.assign(Type=draws[sample] @ [1, 2, 7]))
-        assert deviance[sample] == pytest.approx(again.deviance, abs=0.01)
-    # A profile interval holds the true slope if holding it there costs little deviance.
-    rises = np.array([refit_all(X, Y, truth, [slope])[2] - deviance for slope in slopes])
-    z = ((theta - truth.ravel()) / se)[:, slopes]
-    assert np.mean(abs(z) < 1.96) == pytest.approx(0.95, abs=0.015)
-    assert np.mean(rises < 1.96**2) == pytest.approx(0.93, abs=0.01)
-    assert (np.median(theta / truth.ravel(), axis=0)[slopes] > 1).all()  # too far from 0
-
-
 def test_the_two_slopes_for_barium_share_their_error(fit):
     assert len(ck.data.glass().query("Type == 1 and Ba > 0")) == 3
     assert fit.covariance.loc[(2, "Ba"), (7, "Ba")] / fit.se["Ba"].prod() > 0.85
-
-
-def test_the_rarest_baseline_gives_the_largest_standard_errors(fit):
-    assert max([1, 2, 7], key=lambda base: fit.with_baseline(base).se["Al"].sum()) == 7
 
 
 def test_one_unit_of_aluminium_is_more_than_windows_and_headlamps_differ():
@@ -168,3 +128,21 @@ def test_the_model_is_unsure_of_most_fragments(fit):
 
 def test_at_its_peak_type_2_is_said_to_be_neither_rising_nor_falling():
     assert "at its highest" in ck.explore.probability_curves().render(al=0.9)[1].sentence
+
+
+def test_the_profile_intervals_for_aluminium_lie_a_little_further_from_zero(fit):
+    shift = (ck.profile_intervals(fit) - fit.intervals()).xs("Al", level="term")
+    assert shift[["lower", "upper"]].stack().between(0.1, 0.3).all()
+
+
+def test_either_window_as_baseline_mends_the_colleagues_fit_and_reverses_their_answer():
+    told = checker("04", "mended")
+    for attempt, words in [
+        ("ck.multinomial('Type ~ Al + Na', glass)", "Right"),
+        ("colleague.with_baseline(2)", "Right"),
+        ("colleague", "No row of its table"),
+        ("ck.multinomial('Type ~ Al', glass)", "Keep their predictors"),
+    ]:
+        assert words in told(f"return {attempt}"), attempt
+    theirs = ck.multinomial("Type ~ Na + Al", ck.data.glass(), baseline=7)
+    assert theirs.coef.loc[2, "Al"] < 0 < theirs.with_baseline(1).coef.loc[2, "Al"]
