@@ -9,10 +9,10 @@ from tests.lessons.course import ROOT, tagged
 
 
 def set_up(lesson, **names):
-    """The names left by the code between the task's heading and the task, given earlier ones."""
+    """The names left by the code from the colleague's fit to the task, given earlier ones."""
     cells = read_notebook(ROOT / "notebooks" / f"{lesson}.ipynb").cells
     task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
-    heading = max(at for at in range(task) if cells[at].source.startswith("### Task"))
+    heading = next(at for at, cell in enumerate(cells) if cell.source.startswith("### A colleague"))
     names.update(ck=ck, np=np, pd=pd)
     for cell in cells[heading:task]:
         if cell.cell_type == "code":

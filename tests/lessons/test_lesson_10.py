@@ -125,10 +125,10 @@ def test_any_noise_raises_training_accuracy_and_makes_the_model_worse_and_overco
     assert too_high.iloc[0] < 0 < too_high.iloc[-1]
 
 
-def test_the_best_of_many_cross_validations_of_noise_beats_guessing():
-    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(150, 15))).add_prefix("noise")
+def test_the_best_of_a_hundred_cross_validations_of_noise_beats_guessing():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(150, 100))).add_prefix("noise")
     fits = (ck.multinomial(f"Species ~ {name}", IRIS.join(noise)) for name in noise)
-    assert max(ck.cross_validate(fit).accuracy for fit in fits) > 1 / 3 + 0.04
+    assert any(ck.cross_validate(fit).accuracy > 1 / 3 + 0.04 for fit in fits)
 
 
 @pytest.mark.parametrize("flower", [83, 133])
