@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
@@ -12,7 +13,7 @@ from coursekit.course.sections import core_length, read_sections
 from coursekit.exercises import mistakes
 from coursekit.exercises.sets import load_set, shipped_sets
 from tests.lessons.conventions import slide_type
-from tests.lessons.course import CONVERTED, cores_in, for_each, markdown, report, tagged
+from tests.lessons.course import CONVERTED, PAGES, cores_in, for_each, markdown, report, tagged
 
 MOST_WORDS = [4100, 3200, 5000, 3300, 4000, 3300, 3700, 3700]
 MOST_WORDS += [3100, 3300, 3700, 3200, 4000, 4200, 4700, 3400]
@@ -135,3 +136,15 @@ def test_the_formulas_for_the_sheet(path):
     for cell in marked:
         assert isinstance(cell.metadata.formula, str)
         assert markdown([cell]).count("$$") == 2, f"{cell.metadata.formula} needs one equation."
+
+
+def test_the_glossary_leads_to_the_section_that_first_defines_each_term():
+    homes = {}
+    for path in CONVERTED:
+        for section in read_sections(path):
+            for term in section.terms:
+                homes.setdefault(term, f"{path.name}#{section.anchor}")
+    contents = markdown(read_notebook(PAGES[0]).cells)
+    rows = re.findall(r"(?m)^\| \*\*(.*?)\*\* \|.*\]\((.*)\) \|$", contents)
+    assert {term: unquote(address) for term, address in rows} == homes
+    assert len(contents.split()) <= 3000
