@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 GOING_FURTHER = "## Going further"
 KINDS = ("questions", "mistakes", "terms")
@@ -37,6 +38,11 @@ class Section:
     def anchor(self) -> str:
         """The id that JupyterLab gives the heading."""
         return re.sub(r"[`*]", "", self.heading).replace(" ", "-")
+
+    @property
+    def fragment(self) -> str:
+        """The same, for an address. JupyterLab would not decode this punctuation."""
+        return quote(self.anchor, safe="',:;?&/+")
 
 
 def source_of(cell: Mapping[str, Any]) -> str:

@@ -195,7 +195,7 @@ GONE = "[Lesson 2](02-logits.ipynb)"
         ("Lesson 3 says why.", "Lesson 2 says why."),
         ("Use lesson 2's rule.", "Use the omitted “Logits” lesson's rule."),
         (f"{GONE} gave:\n\n$$x$$", "The omitted “Logits” lesson gave:\n\n$$x$$"),
-        ("Lessons 2 and 3 say why.", "Lesson 2 and the omitted “Logits” lesson say why."),
+        ("It is. Lessons 2 and 3 say why.", "It is."),
     ],
 )
 def test_a_pointer_to_a_dropped_lesson_disappears_where_it_can(tmp_path, written, published):

@@ -95,7 +95,7 @@ def folder_around_set() -> CourseFolder | None:
 
 
 def link_to(section: Section, words: str) -> Link:
-    address = f"../notebooks/{quote(section.lesson)}.ipynb#{quote(section.anchor)}"
+    address = f"../notebooks/{quote(section.lesson)}.ipynb#{section.fragment}"
     number = re.match(r"0*(\d+[a-z]?)\b", section.lesson)
     lesson = f"lesson {number[1]}" if number else section.lesson
     return Link(words, f"“{section.title}”, in {lesson}", address)

@@ -28,7 +28,7 @@ ABOUT_A_SET = re.compile(r'<script type="application/json" id="about">(.*?)</scr
 def study_file(lesson: Lesson, notebook: NotebookNode) -> Files:
     page = quote(f"lessons/{lesson.stem}.html")
     sections = [
-        vars(each) | {"title": each.title, "href": f"{page}#{quote(each.anchor)}"}
+        vars(each) | {"title": each.title, "href": f"{page}#{each.fragment}"}
         for each in sections_of(lesson.stem, notebook.cells)
     ]
     added = {

@@ -98,16 +98,16 @@ class References:
 
         if not self.course.syllabus:
             return text
-        text = ASIDE.sub(lambda it: "" if self._leads_nowhere(it[0]) else it[0], text)
+        text = ASIDE.sub(lambda it: "" if self._leads_outside(it[0]) else it[0], text)
         return MARKDOWN.sub(reworded, without_sentences(text, self._is_needless))
 
     def _is_needless(self, sentence: str) -> bool:
         """Whether this is a pointer to what the course leaves out. A question's words all stay."""
         is_pointer = POINTER.search(sentence) and not self.set
-        return bool(is_pointer) and self._leads_nowhere(sentence)
+        return bool(is_pointer) and self._leads_outside(sentence)
 
-    def _leads_nowhere(self, words: str) -> bool:
-        """Whether they refer to some lessons or sets, and all of those are left out."""
+    def _leads_outside(self, words: str) -> bool:
+        """Whether they refer to something that is left out, and to no set that is to be done."""
         trial = References(self.course, self.path)
         trial.referred_to.clear()
         for found in MARKDOWN.finditer(words):
@@ -116,8 +116,9 @@ class References:
             elif found["word"]:
                 trial._mention(found)
         self.referred_to |= trial.referred_to
-        paths = [self.course.folder / source for source in trial.referred_to]
-        return bool(paths) and all(map(self.course.leaves_out, paths))
+        paths = {self.course.folder / source for source in trial.referred_to}
+        omitted = set(filter(self.course.leaves_out, paths))
+        return bool(omitted) and not any(map(self.course.set_at, paths - omitted))
 
     def relinked(self, notebook: NotebookNode) -> NotebookNode:
         """A copy whose links lead to the files that students get."""
