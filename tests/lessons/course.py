@@ -53,4 +53,3 @@ def report(problems):
 
 PAGES = notebooks_in("notebooks")
 LESSONS = [path for path in PAGES if not path.name.startswith("00")]
-CONVERTED = [path for path in LESSONS if b'"## Going further' in path.read_bytes()]

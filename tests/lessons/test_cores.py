@@ -13,7 +13,7 @@ from coursekit.course.sections import core_length, read_sections
 from coursekit.exercises import mistakes
 from coursekit.exercises.sets import load_set, shipped_sets
 from tests.lessons.conventions import slide_type
-from tests.lessons.course import CONVERTED, PAGES, cores_in, for_each, markdown, report, tagged
+from tests.lessons.course import LESSONS, PAGES, cores_in, for_each, markdown, report, tagged
 
 MOST_WORDS = [4100, 3200, 5000, 3300, 4000, 3300, 3700, 3700]
 MOST_WORDS += [3100, 3300, 3700, 3200, 4000, 4200, 4700, 3400]
@@ -26,7 +26,7 @@ def parts(path):
     return cells[:end], cells[end:]
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_order_of_a_lesson(path):
     core, further = parts(path)
     *numbered, last = re.findall(r"(?m)^## .*", markdown(core))
@@ -40,14 +40,14 @@ def test_the_order_of_a_lesson(path):
     assert numbers == list(range(1, len(numbers) + 1))
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_words(path):
     core, further = parts(path)
     assert len(markdown(core).split()) <= {1: 2700, 2: 5200}[cores_in(path)]
     assert len(markdown(core + further).split()) <= MOST_WORDS[int(path.name[:2]) - 1]
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_core_has_a_task_and_an_explorer_and_one_task_is_of_judgement(path):
     core, further = parts(path)
     assert any(tagged(cell, "task") for cell in core)
@@ -55,7 +55,7 @@ def test_the_core_has_a_task_and_an_explorer_and_one_task_is_of_judgement(path):
     assert any(tagged(cell, "task") and tagged(cell, "judgement") for cell in core + further)
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_core_does_not_point_into_what_is_cut(path):
     core, further = parts(path)
     text = markdown(core)
@@ -69,7 +69,7 @@ def test_the_core_does_not_point_into_what_is_cut(path):
     assert named <= here, "Name only the core's own sections."
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_number_of_slides(path):
     def ideas(cells):
         return sum((slide_type(cell) == "slide") - tagged(cell, "task") for cell in cells)
@@ -80,7 +80,7 @@ def test_the_number_of_slides(path):
     assert ideas(core + further) <= 12 + 22 * cores
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_each_numbered_section_says_what_it_teaches(path):
     def faults(cell):
         taught = cell.metadata.get("teaches")
@@ -99,7 +99,7 @@ def own_questions(path):
     return [question for each in sets for question in each.questions]
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_every_question_of_its_sets_is_listed_once(path):
     listed = Counter(seed for section in read_sections(path) for seed in section.questions)
     own = Counter({seed: count for seed, count in listed.items() if seed[:2].isdigit()})
@@ -120,7 +120,7 @@ def known_mistakes():
     return names
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_mistakes_that_it_lists_exist(path, known_mistakes):
     listed = {name for section in read_sections(path) for name in section.mistakes}
     if unknown := listed - known_mistakes:
@@ -129,7 +129,7 @@ def test_the_mistakes_that_it_lists_exist(path, known_mistakes):
     assert unknown == set()
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_formulas_for_the_sheet(path):
     marked = [cell for cell in read_notebook(path).cells if "formula" in cell.metadata]
     assert 2 <= len(marked) <= 4
@@ -140,7 +140,7 @@ def test_the_formulas_for_the_sheet(path):
 
 def test_the_glossary_leads_to_the_section_that_first_defines_each_term():
     homes = {}
-    for path in CONVERTED:
+    for path in LESSONS:
         for section in read_sections(path):
             for term in section.terms:
                 homes.setdefault(term, f"{path.name}#{section.anchor}")

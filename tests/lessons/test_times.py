@@ -4,7 +4,7 @@ import re
 
 from coursekit.course.files import read_notebook
 from coursekit.course.sections import core_length
-from tests.lessons.course import CONVERTED, ROOT, cores_in, for_each, markdown, tagged
+from tests.lessons.course import LESSONS, ROOT, cores_in, for_each, markdown, tagged
 
 OPTIONAL = re.compile(r"(?s)<details><summary>(If you use R|Hint|Solution|Proof).*?</details>")
 
@@ -32,7 +32,7 @@ def times(path):
     return list(map(lecture_minutes, cores)), hours_alone(core), lecture_minutes(markdown(further))
 
 
-@for_each(CONVERTED)
+@for_each(LESSONS)
 def test_the_times(path):
     cores, alone, further = times(path)
     assert cores_in(path) == len(cores) <= (2 if path.name[:2] in ("03", "15") else 1)
@@ -49,7 +49,7 @@ def test_the_times(path):
 def test_the_contents_and_the_plans_quote_them():
     contents = markdown(read_notebook(ROOT / "notebooks" / "00-contents.ipynb").cells)
     plans = (ROOT / "docs" / "lectures.md").read_text(encoding="utf-8")
-    for path in CONVERTED:
+    for path in LESSONS:
         number = int(path.name[:2])
         cores, alone, further = times(path)
         minutes = re.escape(" + ".join(map(str, cores)))
