@@ -3,13 +3,18 @@
 import hashlib
 import sys
 import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import special
 
+from coursekit.exercises.marking import mark_set
 from coursekit.exercises.saved.draw import VARIANTS, normal_id, variant_of
+from coursekit.exercises.saved.records import recorded
+from coursekit.exercises.sets import load_set
 from coursekit.teaching.publish.practice.formulas import OPERATIONS
+from coursekit.teaching.publish.practice.variants import closed_variant
 
 READ = """((text, commas) => {
     try { return String(numberIn(text, commas)); } catch (fault) { return fault.readings; }
@@ -78,3 +83,24 @@ def test_each_operation_is_numpys_or_scipys(js, name):
         expected = [float(OPERATIONS[name](*map(float, each))) for each in inputs]
     found = list(map(float, js.call(work, name, inputs)))
     np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-12 * (name == "gammaln"))
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "is_held"),
+    [
+        ("total", ["about 1.2"], True),
+        ("total", ["26.79%"], True),
+        ("total", ["1,772"], True),
+        ("odds", ["0.5", "p = 0.023"], True),
+        ("odds", ["0.5", ""], False),
+    ],
+)
+def test_what_the_page_cannot_read_is_graded_as_in_a_notebook(js, name, typed, is_held):
+    questions = load_set("02-softmax")
+    problem = questions.problem(1, "ana")
+    parts = closed_variant(problem.prompt)["parts"]
+    saved = js.call("answersIn", parts, {name: typed}, False)["saved"]
+    record = replace(recorded("02-softmax", "ana", 1, problem.prompt, {}), answers=saved)
+    verdicts = {each.part: each for each in mark_set(questions, "ana", {1: record})[0].verdicts}
+    assert (verdicts[name].status, verdicts[name].waiting) == ("unreadable", is_held)
+    assert typed[-1] in verdicts[name].answer

@@ -72,7 +72,8 @@ def test_in_the_shipped_course_every_number_names_the_lesson_that_it_did(shipped
         before = read_notebook(path)
         references = References(shipped, path)
         for old, new in zip(before.cells, references.notebook(before).cells, strict=True):
-            old, new = (f"{cell.source} {cell.metadata.get('notes')}" for cell in (old, new))
+            old, new = ([cell.source, cell.metadata.get("notes", "")] for cell in (old, new))
+            old, new = " ".join(map(references.without_pointers, old)), " ".join(new)
             if not re.search(r"(?i)lessons \d", old):
                 expected = [now[number] for number in single.findall(old) if number in now]
                 assert single.findall(new) == expected

@@ -104,6 +104,19 @@ function shaped(entries, [size, ...rest]) {
   return Array.from({ length: size }, (_, at) => shaped(entries.slice(at * each, (at + 1) * each), rest));
 }
 
+// What cannot be read is saved as a notebook would save it, so that the grader can put it to a person.
+function asTyped(part, typed, commas) {
+  if (!part.shape) return typed[0].trim();
+  const boxes = captions(part).map((_, at) => {
+    try {
+      return asSaved(numberIn(typed[at] ?? "", commas));
+    } catch {
+      return typed[at]?.trim().replace(/\p{Surrogate}/gu, "?") || null;
+    }
+  });
+  return shaped(boxes, part.shape);
+}
+
 // All that was typed for a question: the answers by name, and why any cannot be read.
 function answersIn(parts, typed, commas) {
   const [entries, saved, faults] = [{}, {}, Object.create(null)];
@@ -114,6 +127,7 @@ function answersIn(parts, typed, commas) {
     } catch (fault) {
       if (!(fault instanceof Unreadable)) throw fault;
       faults[part.name] = fault;
+      answer = { saved: asTyped(part, typed[part.name], commas) };
     }
     entries[part.name] = answer?.entries ?? null;
     saved[part.name] = answer?.saved ?? null;

@@ -56,7 +56,7 @@ function startPage(set) {
       those((each) => !set.closed && each.answered && each.score === null, (which) => `You have not checked ${which} since you last typed there.`),
     ].join(" ");
     byId("amiss").textContent = [
-      those((each) => each.unreadable, (which) => `An answer in ${which} is unfinished or cannot be read, and would be handed in blank.`),
+      those((each) => each.unreadable, (which) => `An answer in ${which} is unfinished or cannot be read. It would be handed in as you typed it, and may earn nothing.`),
       those((each) => each.stale, (which) => `Work out ${which} again: there has been a change since you answered.`),
     ].join(" ").trim();
   }

@@ -86,8 +86,8 @@ class Question {
 
   // For the front page: whether a variant is done, its worst share of right answers, and the mistakes made in it.
   noteResult(variant, problem, work) {
-    const { entries, saved } = answersIn(problem.parts, work.typed, COMMAS);
-    const answered = Object.values(saved).filter((answer) => answer !== null).length;
+    const { entries, saved, faults } = answersIn(problem.parts, work.typed, COMMAS);
+    const answered = Object.keys(saved).filter((name) => saved[name] !== null && !faults[name]).length;
     if (!answered || !(work.checked || this.set.closed)) return;
     const verdicts = this.set.closed ? [] : mark(problem.parts, entries, this.set.advice);
     const wrong = verdicts.filter(({ status }) => status === "wrong").length;

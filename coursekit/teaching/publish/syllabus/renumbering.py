@@ -98,8 +98,12 @@ class References:
 
         if not self.course.syllabus:
             return text
+        return MARKDOWN.sub(reworded, self.without_pointers(text))
+
+    def without_pointers(self, text: str) -> str:
+        """Less the brackets and the sentences that point to what the course leaves out."""
         text = ASIDE.sub(lambda it: "" if self._leads_outside(it[0]) else it[0], text)
-        return MARKDOWN.sub(reworded, without_sentences(text, self._is_needless))
+        return without_sentences(text, self._is_needless)
 
     def _is_needless(self, sentence: str) -> bool:
         """Whether this is a pointer to what the course leaves out. A question's words all stay."""
