@@ -234,7 +234,7 @@ def test_the_odds_ratio_task_takes_z_rounded_or_exact(written, instead, verdict,
     ],
 )
 def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
-    names = {"ck": ck, "patients": CLINIC, "overview": len}
+    names = {"ck": ck, "patients": CLINIC, "np": np}
     cells = read_notebook(ROOT / "notebooks" / "12-your-own-data.ipynb").cells
     task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
     heading = max(at for at in range(task) if cells[at].cell_type == "markdown")

@@ -148,6 +148,9 @@ def test_the_heart_model_passes_brant_and_fails_its_test_of_fit_with_any_groupin
     for groups in (5, 8, 10, 12):
         assert ck.goodness_of_fit(nine, groups=groups).grouped.p_value < 0.05
     assert ck.multinomial(nine.formula, nine.data).separated
+    thirteen = ck.ordinal("output ~ .", nine.data)
+    assert len(thirteen.terms) == 13
+    assert ck.goodness_of_fit(thirteen).grouped.p_value < 0.05
 
 
 def test_the_grouped_test_seldom_rejects_the_heart_model_when_it_is_true(nine):

@@ -198,7 +198,7 @@ def test_degrees_are_commonest_in_middle_life():
     ],
 )
 def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
-    names = {"ck": ck, "voters": VOTERS}
+    names = {"ck": ck, "np": np, "voters": VOTERS}
     cells = read_notebook(ROOT / "notebooks" / "15-interactions-and-curves.ipynb").cells
     task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
     heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
