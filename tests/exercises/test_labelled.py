@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from coursekit.exercises import Label, Number, Problem
+from coursekit.exercises.feedback import prompt_page
 from coursekit.exercises.marking import mark
 from coursekit.exercises.saved.records import Record
 from tests.exercises.helpers import verdicts
@@ -94,3 +95,8 @@ def test_what_may_follow_from_an_unread_answer_is_held_with_it():
 def test_follow_through_that_an_earlier_release_gave_is_not_taken_back():
     record = Record("set", "id", 1, CHAIN.prompt.numbers, {"below": 0.705, "middle": -0.385})
     assert mark(1, CHAIN, record).verdicts[1].status == "followed"
+
+
+def test_the_labels_that_a_series_brings_are_told_with_their_order():
+    told = repr(prompt_page(1, Problem(parts=[Number("x", "Slopes.", SLOPES)]).prompt))
+    assert "in the order 'Intercept', 'age' and 'dose', 3 decimals" in told

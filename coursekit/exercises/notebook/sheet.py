@@ -47,7 +47,8 @@ def open_set(name: str, student: object = "") -> "Sheet":
     lines = [f"These are the numbers for ID `{student}`." if student else NO_ID]
     if before != student:
         lines.append("The ID has changed, and the numbers with it. Run every cell below again.")
-    lines.append(f"There are {len(sheet.prompts)} questions, worth {sheet.out_of} marks.")
+    count = f"are {len(prompts)} questions" if len(prompts) > 1 else "is 1 question"
+    lines.append(f"There {count}, worth {sheet.out_of} mark{'s' * (sheet.out_of != 1)}.")
     page = feedback.note(*lines, *([] if sheet.problems else [CLOSED]), COMING_BACK)
     Message(page, Record(name, student)).show()
     return sheet

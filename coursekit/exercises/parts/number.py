@@ -46,6 +46,13 @@ class NumberSlot(Slot):
     labels: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     by_position: bool = False  # Whether labels that fit nothing are passed over, as before 0.3.
+    lists_labels: bool = False  # Whether its instruction names them.
+
+    @property
+    def instruction(self) -> str:
+        names = [f"in the order {listing(each, most=len(each))}" for each in self._axes() if each]
+        order = ", with columns ".join(names) if self.lists_labels else ""
+        return ", ".join(filter(None, [order, self.precision]))
 
     @property
     def field(self) -> Field:
@@ -70,7 +77,8 @@ class NumberSlot(Slot):
         if any(other.shape != self.shape for other in others):
             return replace(self, shape=None, labels=[], columns=[])
         names = (self.labels, self.columns)
-        if self.is_named_in(said) or all((each.labels, each.columns) == names for each in others):
+        is_told = self.lists_labels or self.is_named_in(said)
+        if is_told or all((each.labels, each.columns) == names for each in others):
             return self
         return replace(self, labels=[], columns=[])
 
@@ -129,6 +137,7 @@ class Number(Part):
     between: tuple[float, float] = ANYWHERE  # The values that are possible at all.
     formerly: Mapping[str, Any] = field(default_factory=dict)  # Its tolerance before a tightening.
     by_position: bool = field(default=False, repr=False)
+    lists_labels: bool = field(default=False, repr=False)  # Its author may not have, in `asks`.
 
     def __post_init__(self) -> None:
         if not TOLERANCES.issuperset(self.formerly):
@@ -150,6 +159,7 @@ class Number(Part):
             labels=list(map(str, self.labels)),
             columns=list(map(str, self.columns)),
             by_position=self.by_position,
+            lists_labels=self.lists_labels,
         )
 
     def read(self, saved: Json, right: object) -> object:
@@ -333,9 +343,9 @@ class Number(Part):
     def _take_labels(self, value: "pd.Series[Any] | pd.DataFrame") -> None:
         rows, columns = [*(list(axis) for axis in value.axes), []][:2]
         if not self.labels and not is_numbered(rows):
-            self.labels = rows
+            self.labels, self.lists_labels = rows, True
         if not self.columns and not is_numbered(columns):
-            self.columns = columns
+            self.columns, self.lists_labels = columns, True
 
     def _places(self, value: float) -> int:
         if self.digits and value and math.isfinite(value):
