@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -66,7 +67,13 @@ def test_a_reference(shipped, written, published):
 
 
 def test_in_the_shipped_course_every_number_names_the_lesson_that_it_did(shipped):
-    now = {"6": "1", "7": "2", "2": "3", "4": "4", "5": "5", "1": "6"}
+    backwards = replace(shipped, pages=shipped.lessons[::-1])
+    checked = numbers_checked(shipped, {"6": "1", "7": "2", "2": "3", "4": "4", "5": "5", "1": "6"})
+    checked += numbers_checked(backwards, dict(zip("154276", "123456", strict=True)))
+    assert checked > 30
+
+
+def numbers_checked(shipped, now):
     single, checked = re.compile(r"(?i)\blesson (\d+)"), 0
     for path in [*shipped.lessons, *shipped.sets.values()]:
         before = read_notebook(path)
@@ -79,7 +86,7 @@ def test_in_the_shipped_course_every_number_names_the_lesson_that_it_did(shipped
                 assert single.findall(new) == expected
                 checked += len(expected)
         assert not [remark for remark in references.remarks if "prints" in remark]
-    assert checked > 30
+    return checked
 
 
 def test_the_shipped_contents_list_only_the_course(shipped):

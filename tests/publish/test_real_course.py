@@ -88,6 +88,13 @@ def test_front_page(real, visitor):
     assert visitor.faults(real.site) == {}
 
 
+def test_the_formula_sheet_fits_two_sides(real, visitor, tmp_path):
+    page = visitor.open(real.site / "formulas.html")
+    assert page.locator("section").count() == len(LESSONS)
+    page.pdf(path=tmp_path / "sheet.pdf", prefer_css_page_size=True)
+    assert len(PdfReader(tmp_path / "sheet.pdf").pages) == 2
+
+
 @for_each(LESSONS)
 def test_handouts(real, visitor, path):
     students = real.site / "handouts" / f"{path.stem}.html"

@@ -20,7 +20,7 @@ from tests.course.sites import fetch, publish_quickly, write_module, write_sylla
 from tests.lessons.course import ROOT
 from tests.publish.checks import PHONE, broken_links
 from tests.publish.conftest import build_once
-from tests.publish.courses import write_studied_lessons
+from tests.publish.courses import showing, write_studied_lessons
 
 SOFTMAX = load_set("02-softmax")
 FIRST, SECOND = SOFTMAX.questions[:2]
@@ -208,7 +208,7 @@ def test_a_lecturers_own_progress_is_not_published(tmp_path):
     path = tmp_path / "course/notebooks/00-contents.ipynb"
     notebook = read_notebook(path)
     tags = {"tags": ["own-progress", "notebook-only"]}
-    notebook.cells.append(nbformat.v4.new_code_cell('print("plat" + "ypus")', metadata=tags))
+    notebook.cells.append(showing("text/plain", "platypus", **tags))
     nbformat.write(notebook, path)
     publish_quickly(tmp_path / "course", tmp_path / "site")
     files = filter(lambda file: file.is_file(), (tmp_path / "site").rglob("*"))

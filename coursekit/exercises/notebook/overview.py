@@ -17,6 +17,7 @@ from coursekit.exercises.saved.notebook import Saved, read_saved
 from coursekit.exercises.sets import KEY, load_set
 from coursekit.page import Block, Heading, Page, Paragraph, Table
 
+FOLDERS = ("notebooks", "exercises")
 MOST_MISTAKES = 5
 
 
@@ -57,10 +58,10 @@ def progress(folder: str | Path | None = None) -> None:
     >>> progress("~/coursekit-work")  # doctest: +SKIP
     """
     path = Path(folder or ".").expanduser().resolve()
-    if path.name in ("notebooks", "exercises"):
+    if path.name in FOLDERS:
         path = path.parent
-    if not (path / "exercises").is_dir():
-        raise CoursekitError(f"{path} has no exercises. Name the folder that `coursekit lab` made.")
+    if not any((path / name).is_dir() for name in FOLDERS):
+        raise CoursekitError(f"{path} holds no course. Name the folder that `coursekit lab` made.")
     Message(Page(*_overview(CourseFolder(path)))).show()
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from coursekit.course.execute import cell_name, execute
-from coursekit.course.files import read_notebook
+from coursekit.course.files import OWN_PROGRESS, read_notebook
 from coursekit.course.refresh import STILL
 from coursekit.errors import CoursekitError
 from coursekit.teaching.publish.lessons import kernel_extension
@@ -30,7 +30,8 @@ def running(paths: list[Path]) -> Iterator[Iterator[tuple[Path, NotebookNode]]]:
 
 def _run(path: Path) -> NotebookNode:
     notebook = read_notebook(path)
-    if any(cell.cell_type == "code" for cell in notebook.cells):
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    if any(OWN_PROGRESS not in cell.metadata.get("tags", []) for cell in code):
         notebook = execute(notebook, path, extensions=[kernel_extension.__name__])
     for index, cell in enumerate(notebook.cells):
         fault = next(filter(None, map(_fault_in, cell.get("outputs", []))), None)

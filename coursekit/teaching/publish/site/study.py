@@ -94,7 +94,7 @@ def _passages(lesson: Lesson, page: str) -> list[Data]:
     """The words and the code under each heading. The glossary's terms are found one by one."""
     html = "".join(piece.code * (not piece.hide_code) + piece.html for piece in lesson.pieces)
     soup = BeautifulSoup(lesson.maths.as_mathml(html), "html.parser")
-    for unread in soup.select("script, style, svg, .explorer, .output, .printout"):
+    for unread in soup.select("script, style, svg, .display, .explorer, .output, .printout"):
         unread.extract()
     passages = [{"heading": lesson.title, "href": page, "text": ""}]
     for block in soup.contents:
