@@ -16,17 +16,35 @@ def draws_of(questions: Sequence[Question]) -> dict[str, Kept]:
 
 def keep_draws(key: Path, questions: Sequence[Question]) -> str:
     """Note the draws beside their key. Returns a remark for its author."""
-    path = draws_path(key)
-    before = read_draws(key, path.read_bytes() if path.is_file() else b"")
-    draws = before | draws_of(questions)
+    path, before = draws_path(key), _kept_draws(key)
+    draws = draws_of(questions)
+    # Those that are set come first, so that the file says what number each went out with.
+    draws |= {name: kept for name, kept in before.items() if name not in draws}
     remark = f"{path} records the students' numbers. Keep it beside {key.name}."
-    if draws == before:
+    if list(draws.items()) == list(before.items()):
         return remark
     try:
         with transaction(path.parent, {path.name: draws_file(draws)}):
             return remark
     except OSError as error:
         return f"Editing the key may change the numbers: cannot write {path} ({error.strerror})."
+
+
+def remarks_on_moves(key: Path, questions: Sequence[Question]) -> list[str]:
+    """Which questions have another number than when they last went out. Ask before keeping them."""
+    before = {name: number for number, name in enumerate(_kept_draws(key), start=1)}
+    moves = [
+        f"{before[name]} is now {number}"
+        for number, name in enumerate(draws_of(questions), start=1)
+        if before.get(name, number) != number
+    ]
+    if not moves:
+        return []
+    return [
+        f"Since {key.name} last went out, question {', '.join(moves)}. Answers are saved by their "
+        "question's number, so earlier answers to these will be held for you to mark. If students "
+        "have begun, put the questions back in their places, and add any new one at the end."
+    ]
 
 
 def remarks_on_edits(key: Path, questions: Sequence[Question]) -> Iterator[str]:
@@ -52,3 +70,8 @@ def remarks_on_edits(key: Path, questions: Sequence[Question]) -> Iterator[str]:
                 f"for {len(unfair)} of its {VARIANTS} variants they are unfair: {unfair[0]}. "
                 f"{afresh}"
             )
+
+
+def _kept_draws(key: Path) -> dict[str, Kept]:
+    path = draws_path(key)
+    return read_draws(key, path.read_bytes() if path.is_file() else b"")

@@ -26,7 +26,12 @@ from coursekit.teaching.homework.checking import (
     refuse_wrong_solution,
     weaknesses,
 )
-from coursekit.teaching.homework.keeping import draws_of, keep_draws, remarks_on_edits
+from coursekit.teaching.homework.keeping import (
+    draws_of,
+    keep_draws,
+    remarks_on_edits,
+    remarks_on_moves,
+)
 
 
 def blank_notebook(questions: QuestionSet) -> NotebookNode:
@@ -145,12 +150,13 @@ def not_handed_out(set_name: str, file: str) -> str:
 def after_handing_out(questions: QuestionSet, given: Collection[str] = ()) -> list[str]:
     """Keep a set's numbers as they have just gone out. Returns remarks for its author."""
     key, asked = questions.key, questions.questions
+    moves = remarks_on_moves(key, asked)
     kept = keep_draws(key, asked)
     if is_shipped(questions):
         return left_out(questions)
     withheld = withheld_files(questions, given)
     edits = remarks_on_edits(key, asked)
-    return [*left_out(questions), *withheld, *weaknesses(questions), kept, *edits]
+    return [*left_out(questions), *withheld, *weaknesses(questions), kept, *moves, *edits]
 
 
 def left_out(questions: QuestionSet) -> list[str]:

@@ -35,8 +35,8 @@ def on_files(grades: Sequence[Grade], rows: Sequence[Row]) -> Iterator[str]:
         yield f"Held in {hand_ins}: {named(numbers[reason])}. {reason}"
     if files:
         yield (
-            "If they had another key, grade with that one. If you only corrected its answer, give "
-            "the question answer_corrected=True."
+            "If they had an earlier version of the set, put that back and grade again. If you only "
+            "corrected an answer in a key, give the question answer_corrected=True."
         )
     lost = [row for row in rows if row.decision and row.cells.get("state") == NOT_HERE]
     if lost:
