@@ -35,7 +35,7 @@ def vote(draw):
                    mistakes={FOR_TOTAL: voters}),
             Number("both_odds", "From `n_against`, both odds, as a list.",
                    lambda n_against: [yes / n_against, n_against / yes], marks=3,
-                   labels=["yes", "giveaway"]),
+                   labels=["yes", f"giveaway {voters - yes}"]),
             Choice("tie", "The logit in a tie.", "Zero", wrong={"One": "No.", "A half": "No."}),
         ],
         hints=["A hint."],

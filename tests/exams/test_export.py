@@ -24,6 +24,14 @@ def votes(papers):
     return [(int(each[1]), int(each[2])) for each in found]
 
 
+def test_boxes_have_the_labels_that_every_paper_shares(lecturer):
+    lecturer.edit_key('f"giveaway {voters - yes}"', '"those against"')
+    lecturer.export("--copies", "1")
+    assert "those against" in (lecturer.folder / "exam/candidates/all-papers.html").read_text(
+        "utf-8"
+    )
+
+
 def test_a_paper_asks_what_a_candidate_can_answer_and_its_scheme_answers_it(lecturer):
     said = lecturer.export("--copies", "2", "--time", "45", "--rubric", "No phones.")
     assert "question 2 of village" in said and "There are no PDFs" in said

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from itertools import takewhile
 from math import prod
 
 from coursekit.exercises.parts.part import Field, Part
-from coursekit.exercises.questions.problems import Problem
+from coursekit.exercises.questions.problems import Problem, Question
 from coursekit.exercises.questions.prompts import as_block
 from coursekit.teaching.exams.papers import Paper
 from coursekit.teaching.exams.scheme import entries, letter
 from coursekit.teaching.exams.selection import Section
 from coursekit.teaching.exams.tables import Bracketed, tables_for
 from coursekit.teaching.exams.typesetting import Typeset
-from coursekit.teaching.exams.wording import for_paper
+from coursekit.teaching.exams.wording import for_paper, slot_to_show
 from coursekit.teaching.writers import templates
 
 SIZES = {"a4": (210, 297), "letter": (215.9, 279.4)}  # In millimetres.
@@ -68,7 +68,7 @@ def page(
     return html.encode("utf-8", "replace")
 
 
-def _space(problem: Problem, part: Part, text: Sequence[str]) -> Space:
+def _space(question: Question, problem: Problem, part: Part, text: Sequence[str]) -> Space:
     field = part.slot(problem.answers[part.name]).field
     assert field, "A paper sets no question that needs the notebook."
     if field.control == "lines":
@@ -80,10 +80,8 @@ def _space(problem: Problem, part: Part, text: Sequence[str]) -> Space:
             return Space(9 * part.marks, boxes=[[""]])
         return Space(9 * part.marks, ticks=field.options)
     shape = field.shape or []
-    said = " ".join([*text, problem.prompt.words]).casefold()
-    # A name that the question does not use may be part of its answer.
-    if not all(name.casefold() in said for name in (*field.labels, *field.columns)):
-        field = replace(field, labels=(), columns=())
+    said = " ".join([*text, problem.prompt.words])
+    field = slot_to_show(question, problem, part, said).field or field
     room = min(8 + 9 * part.marks + 3 * prod(shape), 120)
     return Space(room, boxes=_captions(field, shape), is_range=isinstance(part, Bracketed))
 

@@ -1,10 +1,13 @@
-"""Take what only makes sense in a notebook out of a question's words."""
+"""What a question says away from its notebook: on paper, or in a quiz."""
 
 import re
 from collections.abc import Callable
 
+from coursekit.exercises.parts.part import Part, Slot
 from coursekit.exercises.questions.calculator import without_asides
+from coursekit.exercises.questions.problems import Problem, Question
 
+VARIANTS_COMPARED = 20
 _KIND = r"(?:Python |numpy )?(?:list(?: of lists)?|array|tuple|Series|dict|DataFrame)"
 _TYPED = rf"(?:as an? {_KIND}|in quotes)"
 # A whole sentence on how to type the answer, or else that phrase in one.
@@ -33,3 +36,10 @@ def only_sentences(markdown: str, is_wanted: Callable[[str], bool]) -> str:
         each if NOT_PROSE.search(each) else "".join(filter(is_wanted, SENTENCE.findall(each)))
         for each in markdown.split("\n\n")
     )
+
+
+def slot_to_show(question: Question, problem: Problem, part: Part, said: str) -> Slot:
+    """A part's slot, less any label that gives away what the words `said` leave to be found."""
+    place = [each.name for each in problem.parts].index(part.name)
+    others = [question.variant(each).prompt.slots[place] for each in range(VARIANTS_COMPARED)]
+    return problem.prompt.slots[place].among_variants(others, said)

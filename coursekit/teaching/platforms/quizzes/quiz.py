@@ -12,7 +12,7 @@ from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.sets import QuestionSet, shipped_sets
 from coursekit.page import as_html
 from coursekit.teaching.exams.selection import REFERENCE, Section
-from coursekit.teaching.exams.wording import for_paper
+from coursekit.teaching.exams.wording import for_paper, slot_to_show
 from coursekit.teaching.markdown import for_mathjax, standalone_html
 from coursekit.teaching.platforms.quizzes.answers import (
     Box,
@@ -22,7 +22,6 @@ from coursekit.teaching.platforms.quizzes.answers import (
     options_of,
 )
 
-VARIANTS_COMPARED = 20
 PICTURE = re.compile(r"!\[.*?\]\(|<img\b")
 CELL = re.compile(r'<(t[dh])(?: style="([^"]*)")?>')
 
@@ -171,10 +170,8 @@ def _versions(source: QuestionSet, question: Question, copies: int) -> list[Vers
 def _quiz_part(question: Question, problem: Problem, place: int, text: str) -> QuizPart:
     part = problem.parts[place]
     right = problem.answers[part.name]
-    # A box's label must not give away what the question leaves for the student to find.
-    others = [question.variant(each).prompt.slots[place] for each in range(VARIANTS_COMPARED)]
     said = f"{text} {problem.prompt.shown} {part.asks}"
-    slot = part.slot(right).among_variants(others, said)
+    slot = slot_to_show(question, problem, part, said)
     plain = QuizPart(inline_html(for_paper(part.asks)), part.marks, slot.precision)
     field = slot.field
     assert field is not None  # Such a question has been left out.
