@@ -127,6 +127,31 @@ def test_an_answer_beside_its_cell_is_held(room, cell):
     assert table(room.out / "decisions.csv")[0]["answer"] == cell.source
 
 
+@pytest.mark.parametrize(
+    "typed", ["twice = ...  # 12\n{check}", "twice = ...\n{check}\ntwice = 12"]
+)
+def test_an_answer_beside_its_blank_is_held(room, typed):
+    notebook = room.solved("ann", {1: {"twice": None}})
+    answer_cell(notebook, 1).source = typed.format(check="q1.check(twice=twice)")
+    assert marks(room.grade_one(as_if_run(notebook))) == ["", "", "1", "3"]
+
+
+def test_a_cell_that_failed_is_held_with_its_error(room):
+    notebook = room.solved("ann")
+    error = v4.new_output("error", ename="NameError", evalue="name 'keep' is not defined")
+    answer_cell(notebook, 1).outputs = [error]
+    assert marks(room.grade_one(notebook)) == ["", "", "1", "3"]
+    assert held(room)["twice"].endswith("with NameError: name 'keep' is not defined.")
+
+
+def test_a_data_file_is_ignored_though_a_blank_copy_came_too(room):
+    folder = "Ann Lee_501_assignsubmission_file"
+    room.hand_in(f"{folder}/mine.ipynb", room.solved("ann"))
+    room.hand_in(f"{folder}/quiz.ipynb", room.blank())
+    room.hand_in(f"{folder}/votes.csv", b"a,b")
+    assert room.grade()[f"{folder}/votes.csv"]["status"] == "ignored"
+
+
 def test_a_changed_question_is_reported_and_never_printed_above_the_old_answer(room):
     hand_out(room)
     room.hand_in("ann.ipynb", room.solved("ann"))
@@ -138,6 +163,15 @@ def test_a_changed_question_is_reported_and_never_printed_above_the_old_answer(r
     (room.out / "decisions.csv").write_text("\n".join(map(",".join, rows)), "utf-8")
     assert (room.grade()["ann.ipynb"]["score"], room.grade()["ann.ipynb"]["status"]) == ("6", "ok")
     assert "One less" not in room.page("ann")
+
+
+def test_handing_out_again_tells_of_a_question_that_has_moved(room):
+    hand_out(room)
+    code = room.key.read_text("utf-8")
+    room.key.write_text(code.replace(SECOND, ADDED + SECOND), "utf-8")
+    room.quiz.notebook.unlink()
+    said = coursekit("exercises", room.key, "--closed", "--out", room.folder / "out")
+    assert "question 2 is now 3, 3 is now 4." in said
 
 
 def test_a_question_that_their_copy_never_had_is_held(room):

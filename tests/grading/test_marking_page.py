@@ -57,6 +57,14 @@ def marks(page):
     return [box.input_value() for box in page.locator(".given").all()]
 
 
+def test_the_next_answer_is_found_after_a_click_on_the_words(seminar, desk):
+    seminar.download({"ann": seminar.solved("ann"), "bob": seminar.wrote("bob", AWKWARD)})
+    page = desk()
+    page.locator("#guide").click()
+    keys(page, "n", "2")
+    assert marks(page) == ["", "2"]
+
+
 def test_a_class_is_marked_by_keyboard_over_several_sittings(seminar, desk):
     files = {"ann": seminar.solved("ann"), "bob": seminar.wrote("bob", AWKWARD, twice=1)}
     seminar.download(files)

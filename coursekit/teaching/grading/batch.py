@@ -70,7 +70,12 @@ def _ignore_enclosures(grades: Sequence[Grade]) -> None:
         submissions[submission_of(grade.file)].append(grade)
     submissions.pop("", None)
     for files in submissions.values():
-        students = {grade.student for grade in files if grade.marked}
+        students = {grade.student for grade in files if grade.marked and not _is_spare(grade)}
         for grade in files:
             if len(students) == 1 and Status.NOT_A_NOTEBOOK in grade.flags:
                 grade.flags = {Status.IGNORED: "It came with a notebook that was marked."}
+
+
+def _is_spare(grade: Grade) -> bool:
+    """Whether it is a copy as it was handed out, which students often zip with their own."""
+    return not grade.student and Status.NO_ANSWERS in grade.flags

@@ -23,10 +23,16 @@ def from_saved(file: str, hand_in: HandIn) -> Grade:
     """Mark the answers saved in a notebook, and hold each question whose cell says more."""
     grade = score_answers(file, hand_in.questions, hand_in.saved)
     unrun = {*hand_in.saved.unrun(hand_in.questions), *_with_unsaved_try(grade, hand_in)}
-    if unrun:
-        reason = f"No answer was saved after the last edit to {named(unrun)}. {RUN_IT}"
-        grade.hold(Status.NEEDS_RERUN, reason, unrun)
-    elif not grade.answered and hand_in.unrun_code():
+    errors = {number: hand_in.error_in(number) for number in sorted(unrun)}
+    for number, error in errors.items():
+        if error:
+            reason = f"The cell of {named([number])} stopped before its check, with {error}."
+            grade.hold(Status.NEEDS_RERUN, reason, [number])
+    unsaved = [number for number, error in errors.items() if not error]
+    if unsaved:
+        reason = f"No answer was saved after the last edit to {named(unsaved)}. {RUN_IT}"
+        grade.hold(Status.NEEDS_RERUN, reason, unsaved)
+    if not unrun and not grade.answered and hand_in.unrun_code():
         reason = f"The notebook was edited, but saved without outputs. {RUN_IT}"
         numbers = [question.number for question in grade.marked]
         grade.hold(Status.NEEDS_RERUN, reason, numbers)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from textwrap import shorten
 
 from coursekit.errors import CoursekitError, listing
 from coursekit.exercises.saved.cells import ASK, OPEN, Cell, answer_number, code_of, with_student
@@ -22,6 +23,7 @@ from coursekit.teaching.grading.stored.codes import work_digest
 
 MOST_CELLS = 2000
 LONGEST_ID = 200
+LONGEST_ERROR = 200
 SET_UP = re.compile(r"(?:#.*\n|\s)*(?:[%!]pip .*(?:\n\s*|\Z))+")  # as in a hosted notebook
 
 
@@ -50,6 +52,15 @@ class HandIn:
     def answer_code(self, number: int) -> str:
         cells = self.saved.answer_cells
         return "\n\n".join(cell.code for cell in cells if cell.question == number)
+
+    def error_in(self, number: int) -> str:
+        """The error that a question's answer cell was saved with, if any."""
+        for cell in self.cells:
+            if answer_number(cell) == number:
+                match cell:
+                    case {"outputs": [*_, {"ename": str(kind), "evalue": str(message)}]}:
+                        return shorten(f"{kind}: {message}", LONGEST_ERROR)
+        return ""
 
     def has_question(self, number: int) -> bool:
         """Whether there is any sign that their copy had a question of this number."""

@@ -114,9 +114,11 @@ def _is_missed(text: str, cells: Sequence[Cell]) -> bool:
 
 
 def _fills(slot: Slot, code: str) -> bool:
-    """Whether some code gives a part's name a value, in place of its blank."""
+    """Whether some code has an answer for a part: in place of its blank, or beside it."""
     if squeezed(slot.blank) in squeezed(code):
-        return False
+        is_in_comment = re.search(rf"(?m)^{re.escape(slot.blank)}[ \t]*#", code)
+        after_check = code.partition(".check(")[2]
+        return bool(is_in_comment or re.search(rf"\n{slot.name}\s*=(?!=)", after_check))
     is_assigned = re.search(rf"(?m)^\s*{slot.name}\s*=(?!=|\s*None)", code)
     is_defined = re.search(rf"(?m)^def {slot.name}\(.*\n(?!\s*return \.\.\.)", code)
     return bool(is_assigned or is_defined)
