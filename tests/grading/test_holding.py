@@ -152,6 +152,19 @@ def test_a_data_file_is_ignored_though_a_blank_copy_came_too(room):
     assert room.grade()[f"{folder}/votes.csv"]["status"] == "ignored"
 
 
+def test_a_forgotten_key_is_named_as_the_cause(room):
+    room.hand_in("ann.ipynb", room.solved("ann"))
+    said = coursekit("grade", room.hand_ins, "--out", room.out)
+    assert "in 1 of the files: Its set is 'quiz'" in said and "--set" in said
+
+
+def test_questions_that_changed_together_are_reported_once(room):
+    hand_out(room)
+    edit_key(room, "draw.integer(", "1 + draw.integer(")
+    said = coursekit("exercises", room.key, "--closed", "--out", room.folder / "out")
+    assert said.count("than when it last went out") == 1 and "questions 1, 2 and 3 has" in said
+
+
 def test_a_changed_question_is_reported_and_never_printed_above_the_old_answer(room):
     hand_out(room)
     room.hand_in("ann.ipynb", room.solved("ann"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from coursekit.errors import listing
 from coursekit.exercises.questions.problems import Question
 from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.saved.draws_file import Kept, draws_file, draws_path, read_draws
@@ -50,13 +51,15 @@ def remarks_on_moves(key: Path, questions: Sequence[Question]) -> list[str]:
 def remarks_on_edits(key: Path, questions: Sequence[Question]) -> Iterator[str]:
     """What has become of each question since it last went out."""
     afresh = f"If no student has them yet, delete {draws_path(key)} and run this again."
+    changed = [question.number for question in questions if question.has_changed()]
+    if changed:
+        which = "Question" if len(changed) == 1 else "Each of questions"
+        yield (
+            f"{which} {listing(changed)} has other numbers, letters or right answers than when "
+            "it last went out. A student who has answered it, and takes the new copy, must "
+            f"answer it again. Older answers will be held for you to mark. {afresh}"
+        )
     for question in questions:
-        if question.has_changed():
-            yield (
-                f"Question {question.number} has other numbers, letters or right answers than when "
-                "it last went out. A student who has answered it, and takes the new copy, must "
-                f"answer it again. Older answers will be held for you to mark. {afresh}"
-            )
         if question.has_added_options():
             yield (
                 f"Question {question.number} keeps its right letters, so its new options always "

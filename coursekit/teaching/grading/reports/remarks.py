@@ -24,6 +24,11 @@ KEY_CHANGES = (Status.OTHER_NUMBERS, Status.NOT_ASKED)
 def on_files(grades: Sequence[Grade], rows: Sequence[Row]) -> Iterator[str]:
     for status, count in Counter(grade.status for grade in grades).most_common():
         yield f"{count:>5}  {status}"
+    unknown = Counter(grade.flags.get(Status.UNKNOWN_SET) for grade in grades if not grade.marked)
+    marked = sum(bool(grade.marked) for grade in grades)
+    for reason, count in unknown.items():
+        if reason and count > marked:  # The fault is then in the command, and not in the files.
+            yield f"Not marked, in {count} of the files: {reason}"
     files, numbers = defaultdict(set), defaultdict(set)
     for grade in grades:
         for question, verdict in grade.parts():
@@ -35,8 +40,8 @@ def on_files(grades: Sequence[Grade], rows: Sequence[Row]) -> Iterator[str]:
         yield f"Held in {hand_ins}: {named(numbers[reason])}. {reason}"
     if files:
         yield (
-            "If they had an earlier version of the set, put that back and grade again. If you only "
-            "corrected an answer in a key, give the question answer_corrected=True."
+            "If they had an earlier version of the set or its data, put that back and grade again. "
+            "If you only corrected an answer in a key, give its question answer_corrected=True."
         )
     lost = [row for row in rows if row.decision and row.cells.get("state") == NOT_HERE]
     if lost:
