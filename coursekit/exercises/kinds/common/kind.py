@@ -9,7 +9,7 @@ import numpy as np
 
 from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
-from coursekit.exercises import Choice, Draw, Number, Problem, Written, question
+from coursekit.exercises import Draw, Number, Problem, Written, question
 from coursekit.exercises.kinds.common import wording
 from coursekit.exercises.kinds.common.study import Study
 from coursekit.exercises.parts.part import Part
@@ -73,8 +73,7 @@ class Kind:
             with suppress(Redraw):
                 problem = self._problem(study, marks, "", draw)
                 for part in problem.parts:
-                    if isinstance(part, Choice):
-                        part.shuffle(draw)
+                    part.shuffle(draw)
                 fair += problem.flaw() is None
                 if fair == ENOUGH_FAIR:
                     return problem
