@@ -27,6 +27,7 @@ class Section:
     questions: tuple[str, ...] = ()
     mistakes: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
+    cell_id: str = ""  # Of its first cell.
     is_cut: bool = False  # It has been left out of a course of cores.
 
     @property
@@ -41,8 +42,8 @@ class Section:
 
     @property
     def fragment(self) -> str:
-        """The same, for an address. JupyterLab would not decode this punctuation."""
-        return quote(self.anchor, safe="',:;?&/+")
+        """The same, for an address. JupyterLab decodes nothing, so punctuation stays as it is."""
+        return quote(self.anchor, safe="'(),:;?&/+")
 
 
 def source_of(cell: Mapping[str, Any]) -> str:
@@ -67,7 +68,8 @@ def sections_of(lesson: str, cells: Cells) -> list[Section]:
         taught = cell.get("metadata", {}).get("teaches")
         heading = re.search(r"(?m)^## +(.+)", source_of(cell))
         if isinstance(taught, Mapping) and heading:
-            sections.append(_section(lesson, heading[1].strip(), index < end_of_core, taught))
+            section = _section(lesson, heading[1].strip(), index < end_of_core, taught)
+            sections.append(replace(section, cell_id=cell.get("id", "")))
         for cut, taught in cell.get("metadata", {}).get(CUT, {}).items():
             sections.append(replace(_section(lesson, cut, False, taught), is_cut=True))
     return sections

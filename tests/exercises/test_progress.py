@@ -65,7 +65,8 @@ def test_a_mistake_leads_to_its_section_and_is_remembered_once_put_right(folder,
         right = sheet.problems[0].answers
         for _ in range(2):
             q1.check(odds=right["odds"], total=sum(right["odds"]))
-        link = 'href="../notebooks/02-softmax.ipynb#1.-Three-odds-%2810-min%29"'
+        heading = nbformat.read(folder / "notebooks/02-softmax.ipynb", 4).cells[1]
+        link = f'href="../notebooks/02-softmax.ipynb#cell-id={heading.id}"'
         assert link in shown[-1]["text/html"]
         q1.check(**right)
         assert "href" not in shown[-1]["text/html"]

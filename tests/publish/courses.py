@@ -136,8 +136,8 @@ def write_studied_lessons(course):
     """A lesson with a core and marks, for the shipped set 2; a second lesson; and a glossary."""
     glossary = (
         "## Glossary\n\n| Term | Meaning | Lesson |\n|---|---|---|\n"
-        "| **Baseline** | The first category | [2](02-softmax.ipynb#1.-Three-odds-%2810-min%29) |\n"
-        "| **Score** | The gradient | [2](02-softmax.ipynb#2.-Back-again-%285-min%29) |"
+        "| **Baseline** | The first category | [2](02-softmax.ipynb#1.-Three-odds-(10-min)) |\n"
+        "| **Score** | The gradient | [2](02-softmax.ipynb#2.-Back-again-(5-min)) |"
     )
     write_lesson(course, "00-contents", text("# Studied\n\nA short course."), text(glossary))
     core = {

@@ -98,6 +98,7 @@ def test_the_shipped_contents_list_only_the_course(shipped):
     assert "| 1 | [Cumulative logits](06-cumulative-logits.ipynb) | On a scale" in page
     assert set(re.findall(r"\]\(([^#)]*)\)", page)) == {lesson.name for lesson in shipped.lessons}
     assert not re.search(r"twelve|omitted.*derivative|Routes|New here|Youden", page)
+    assert re.search(r"\*\*Softmax\*\* .*\[3\]\(02-softmax.ipynb#\S+-min\)\) \|", page)
     assert "clean copy of lesson 2" in page and "--fresh 2" in page
 
 

@@ -95,7 +95,9 @@ def folder_around_set() -> CourseFolder | None:
 
 
 def link_to(section: Section, words: str) -> Link:
-    address = f"../notebooks/{quote(section.lesson)}.ipynb#{section.fragment}"
+    # JupyterLab cannot find a heading that has a letter such as χ.
+    place = f"cell-id={quote(section.cell_id)}" if section.cell_id else section.fragment
+    address = f"../notebooks/{quote(section.lesson)}.ipynb#{place}"
     number = re.match(r"0*(\d+[a-z]?)\b", section.lesson)
     lesson = f"lesson {number[1]}" if number else section.lesson
     return Link(words, f"“{section.title}”, in {lesson}", address)

@@ -101,7 +101,7 @@ def _lessons_in(cell: str, references: References) -> str | None:
         return "–" if any(in_order(lesson.stem) < furthest for lesson in omitted) else None
     if "](" not in cell:
         return spans(numbers)
-    sections = dict(re.findall(r"\]\(([^#)]*)#([^)]*)\)", cell))
+    sections = dict(re.findall(r"\]\(([^#)]*)#((?:[^()]|\([^()]*\))*)\)", cell))
     links = [f"[{n}]({_address(lessons[n - 1], sections, references.course)})" for n in numbers]
     return ",&nbsp;".join(links)
 
