@@ -52,13 +52,14 @@ class Comparison(Shown):
 
     @property
     def simulated_p_value(self) -> float:
-        """NaN if no tables were simulated. If the added terms separate, it is at least χ²'s."""
+        """NaN if no tables were simulated. Near separation it is at least χ²'s."""
         if not self.simulate:
             return np.nan
         p = simulated_p_value(self.statistic, self.simulated_statistics)
-        # So near to separation, the reduced fit is surer than the truth, and its tables' G² small.
+        # Near separation, the reduced fit is surer than the truth, and its tables' G² small.
         before, after = (solution_of(fit).determined.shape[1] for fit in (self.reduced, self.full))
-        return max(p, self.p_value) if after <= before else p
+        is_near_separation = self.reduced.separated or after <= before
+        return max(p, self.p_value) if is_near_separation else p
 
     @property
     def p_to_report(self) -> float:

@@ -99,9 +99,7 @@ def _simulation(test: Comparison) -> list[str]:
             f"{_reaching(test) or 'none'} had a G² as large. The real data count as one more."
         )
         if _is_raised(test):
-            return [
-                f"{notes[0]} The added terms separate the data, so that share may be too small."
-            ]
+            return [f"{notes[0]} So near to separation, that share may be too small."]
         if not _reaching(test):
             notes.append("So this is the smallest p that so many tables can show.")
     if not test.chi_squared_holds:

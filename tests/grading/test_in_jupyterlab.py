@@ -44,7 +44,7 @@ def test_answer_wrongly_read_the_diagnosis_answer_rightly_save_and_grade(lab, tm
     cell.locator(".cm-content").click()
     lab.page.keyboard.press("Control+Home")
     lab.page.keyboard.type("second_thoughts = ")
-    assert graded() == ("ab123", "3", "3", "needs rerun")
+    assert graded() == ("ab123", "", "", "needs rerun")  # Held: the code is newer than its answer.
 
 
 @pytest.mark.browser
@@ -86,7 +86,7 @@ def test_resume_a_half_done_set_and_run_all_over_an_unfinished_cell(lab, tmp_pat
         lab.page.evaluate(f"code => {cell}.setSource(code)", f"np.log(...)\n{cells[index].source}")
     lab.command("notebook:run-all-cells")
     assert "23 of 25" in shown(-1)
-    assert graded() == ("23", "needs rerun")
+    assert graded() == ("", "needs rerun")
 
     lab.page.evaluate(f"{CURRENT}.content.activeCellIndex = {answers[8]}")
     lab.command("notebook:delete-cell")

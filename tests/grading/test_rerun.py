@@ -45,8 +45,12 @@ def test_a_hand_in_sees_its_data_but_no_key_and_no_classmate(room):
     private = [str(room.key), "quiz.key.py", str(room.hand_in("bob.txt", b"private"))]
     (room.folder / "data").mkdir()
     (room.folder / "data/named.txt").write_text("1", encoding="utf-8")
+    (room.folder / "model.txt").write_text("mentioned, but never handed out", encoding="utf-8")
+    private.append("model.txt")
     solved = room.quiz.notebook.read_text(encoding="utf-8")
-    told = solved.replace("## Question 3", "## Question 3, on `data/named.txt`")
+    told = solved.replace(
+        "## Question 3", "## Question 3\\n\\nUse [this](data/named.txt), not model.txt."
+    )
     room.quiz.notebook.write_text(told, encoding="utf-8")
     notebook = room.solved("ann")
     answer_cell(notebook, 3).source = f"open('data/named.txt')\n{SOLUTIONS[3]}"

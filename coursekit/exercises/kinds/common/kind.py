@@ -9,9 +9,10 @@ import numpy as np
 
 from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
-from coursekit.exercises import Draw, Number, Problem, Written, question
+from coursekit.exercises import Draw, Problem, question
 from coursekit.exercises.kinds.common import wording
 from coursekit.exercises.kinds.common.study import Study
+from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.parts.part import Part
 from coursekit.exercises.questions.problems import Need, Question
 from coursekit.exercises.saved.draw import Redraw
@@ -90,7 +91,7 @@ class Kind:
         figures = _figures(problem.given)
         answers: dict[str, object] = {}
         for part in problem.parts:
-            if isinstance(part, Number):
+            if part.is_count() or part.tolerance(1):  # Only numbers can be near a guess.
                 answers[part.name] = part.worked(part.answer, answers)
                 right = np.asarray(answers[part.name], dtype=float)
                 printed = [x for x in figures if not (self.is_read_off and abs(x) == abs(right))]
@@ -115,9 +116,9 @@ def _figures(given: Mapping[str, object]) -> list[float]:
     return [float(x) for array in arrays if array.dtype.kind in "if" for x in array]
 
 
-def _is_guessable(part: Number, right: Array, printed: Sequence[float]) -> bool:
+def _is_guessable(part: Part, right: Array, printed: Sequence[float]) -> bool:
     """Whether a round number, a printed one, or the answer turned about would pass for it."""
-    if not part.places:
+    if part.is_count():
         return False  # A count is what the model makes it.
     figures = [*GUESSES, 1 / right.size] if right.ndim else [*GUESSES, *printed]
     with np.errstate(divide="ignore"):
@@ -138,7 +139,7 @@ def _out_of(marks: int, parts: Sequence[Part]) -> list[Part]:
         shares[neediest] += 1
     scaled: list[Part] = []
     for part, share in zip(parts, shares, strict=True):
-        if isinstance(part, Written):
+        if isinstance(part, ByHand):
             scheme = {point: worth * share / part.marks for point, worth in part.scheme.items()}
             scaled.append(replace(part, marks=share, scheme=scheme))
         else:

@@ -128,7 +128,7 @@ def _round(value: Any, decimals: int = 0) -> Any:
 
 def _softmax(logits: Any) -> Any:
     """As 1 / Σ exp(η_j - η_k), which no large logit turns into ∞ / ∞."""
-    logits = _objects(logits)
+    logits = _step("maximum", _objects(logits), -1e300)  # The log of a probability of 0.
     return 1 / _step("exp", logits - logits[:, np.newaxis]).sum(axis=1)
 
 
