@@ -13,6 +13,7 @@ import pytest
 import coursekit as ck
 from coursekit.exercises import Draw, Label, Number, kinds
 from coursekit.exercises.kinds.common import samples
+from coursekit.exercises.kinds.common.effects import Effect
 from coursekit.exercises.kinds.common.kind import Unsuitable
 from coursekit.exercises.marking import mark
 from coursekit.exercises.questions.prompts import digest
@@ -85,6 +86,17 @@ def test_versions_differ_and_no_one_word_is_a_good_guess(kind):
     assert labels
     for name in labels:
         assert max(Counter(problem.answers[name] for problem in drawn).values()) < 0.72 * len(drawn)
+
+
+def test_a_wide_interval_may_be_worked_with_the_exact_quantile(monkeypatch):
+    study = kinds.study(ck.multinomial("party ~ age", ck.data.voters()))
+    wide = Effect(study.columns[0], k=0, slope=2.557, se=0.95, step=1)
+    monkeypatch.setitem(kinds.odds_ratio.pose.__globals__, "effect", lambda *_: wide)
+    problem = kinds.odds_ratio.pose(study, Draw("any"))
+    problem.parts[-1].shuffle(Draw("any"))
+    for upper, status in [(83.013, "right"), (83.010, "right"), (83.02, "wrong")]:
+        answers = {"odds_ratio": 12.897, "interval": [2.004, upper]}
+        assert verdicts(problem, answers)["interval"].status == status
 
 
 def test_a_slip_costs_its_marks_once():

@@ -1,5 +1,6 @@
 """An odds ratio, and its interval."""
 
+import numpy as np
 import pandas as pd
 
 from coursekit.exercises import Choice, Draw, Problem, listed
@@ -11,6 +12,7 @@ from coursekit.exercises.kinds.common.study import Study
 from coursekit.exercises.mistakes.cumulative import ODDS_FOR_ODDS_RATIO
 from coursekit.exercises.mistakes.logits import ODDS_UPSIDE_DOWN, PROBABILITY_MULTIPLIED
 
+EXACT_QUANTILE = 1.959963985
 WRONG_SIDE = ODDS_UPSIDE_DOWN.saying(
     "That is for the odds of being at or below the cut. With αⱼ − xβ, exp(β) is for being above it."
 )
@@ -24,6 +26,9 @@ def odds_ratio(study: Study, draw: Draw) -> Problem:
     ends = one.log_interval
     scaling = " Multiply the standard error by the same change as the slope." if times else ""
     reversed_odds = {WRONG_SIDE: 1 / one.ratio} if study.is_ordinal else {}
+    # Software does not round the quantile to 1.96, and in a wide interval that shows.
+    exact = one.ratio * np.exp(odds_ratios.BOTH_WAYS * EXACT_QUANTILE * one.step * one.se)
+    differs = np.abs(exact - one.interval).max() > 0.0005
     return Problem(
         given=one.given,
         shown=[
@@ -48,6 +53,7 @@ def odds_ratio(study: Study, draw: Draw) -> Problem:
                 one.step,
                 marks=2,
                 labels=["lower", "upper"],
+                also=exact if differs else None,
             ),
             Choice(
                 "meaning",
