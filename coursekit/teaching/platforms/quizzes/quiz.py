@@ -9,7 +9,7 @@ from coursekit.exercises.feedback import blocks_html
 from coursekit.exercises.questions.calculator import introduction, needs, text_of
 from coursekit.exercises.questions.problems import Problem, Question
 from coursekit.exercises.saved.draw import VARIANTS
-from coursekit.exercises.sets import QuestionSet, shipped_sets
+from coursekit.exercises.sets import HOMEWORK, QuestionSet, shipped_sets
 from coursekit.page import as_html
 from coursekit.teaching.exams.selection import REFERENCE, Section
 from coursekit.teaching.exams.wording import for_paper, slot_to_show
@@ -138,6 +138,8 @@ def _introduction(source: QuestionSet, numbers: list[int]) -> str:
     if source.name in shipped_sets():
         asked = {number: source.questions[number - 1] for number in numbers}
         return Section(source, asked, {}).introduction
+    if source.key.suffix == HOMEWORK:
+        return ""  # It is not the lecturer's, and it promises follow-through, which a quiz lacks.
     return re.sub(r"\A# .*", "", for_paper(introduction(source)))
 
 
