@@ -7,7 +7,15 @@ from traceback import walk_tb
 
 
 class CoursekitError(ValueError):
-    """A refusal of the user's input. The message gives the cause and the way out."""
+    """A refusal of your input, and a `ValueError`. The message gives the cause and the way out.
+
+    Example:
+        >>> try:
+        ...     ck.roc(["case", "control"], [0.9, 0.2])
+        ... except ck.CoursekitError as error:
+        ...     print(error)
+        Say which of 'case' and 'control' is the positive class, with positive=.
+    """
 
     def _render_traceback_(self) -> list[str]:
         """What IPython shows: the advice, and then the user's own lines that led to it."""

@@ -45,15 +45,21 @@ def check(
 
     Args:
         function: The student's function.
-        like, on: A function that gives the right numbers, and a list of cases to try both on. A
-            case is one argument, or a tuple of several. A list arrives as an array.
+        like, on: A function that gives the right numbers, and a list of cases on which the two must
+            agree to six figures. A case is one argument, or a tuple of several. A list arrives as
+            an array.
         that: In place of those, for a function with no arguments: the tests that its result must
             pass, each after the advice to give if it fails. Only the first failure is told.
 
     Example:
-        >>> check(lambda pi: pi / (1 - pi), like=lambda pi: 1 / (1 / pi - 1), on=[0.2, 0.5])
+        >>> ck.check(lambda p: p / (1 - p), like=lambda p: 1 / (1 / p - 1), on=[0.2, 0.5])
         Right: it gives the expected answer in every case tried (2).
-        >>> check(lambda: "y ~ x", that={"It leaves out age.": lambda formula: "age" in formula})
+        >>> ck.check(lambda p: (1 - p) / p, like=lambda p: p / (1 - p), on=[0.2, 0.5])
+        Not yet. <lambda>(0.2)
+          gave      4.
+          expected  0.25
+        Yours is 1 divided by the answer.
+        >>> ck.check(lambda: "y ~ x", that={"It leaves out age.": lambda text: "age" in text})
         Not yet. It leaves out age.
     """
     if not (that or (callable(like) and isinstance(on, list) and on)):

@@ -37,11 +37,27 @@ class Brant(Shown):
 
 
 def brant(fit: Fit) -> Brant:
-    """Test whether each slope is the same at every cutpoint: all together, and term by term.
+    """Test proportional odds: whether each slope is the same at every cutpoint.
 
-    As in `drop1`, `x` has no test of its own beside `x:g` or `I(x^2)`, since it would depend on
-    where 0 is. A test is NaN if it needs a slope that separation leaves without a finite estimate,
-    or if the binary fits cross so far that their joint covariance is not positive definite.
+    It fits a binary model to each split of the outcome, and compares their slopes. As in
+    `ck.drop1`, `x` has no test of its own beside `x:g` or `I(x^2)`.
+
+    Args:
+        fit: A proportional-odds fit. For another family or link, or where a test is NaN, use
+            `ck.lrt(fit, fit.refit(nonparallel=True))`.
+
+    Returns:
+        A result with the test of all the terms in `.statistic`, `.df` and `.p_value`, that of each
+        in `.table`, and each split's `.slopes` and `.slope_se`. A test is NaN if it needs an
+        infinite slope from a `.separated` split, or if the binary fits cross too far. `.rare` lists
+        levels with under two cases for each category, whose p-values are too small.
+
+    Example:
+        >>> ck.brant(ck.ordinal("output ~ sex + ca", ck.data.heart())).table.round(4)
+              statistic  df  p_value
+        term
+        sex      3.5143   3   0.3189
+        ca       2.4524   3   0.4840
     """
     _check(fit)
     sample, K = sample_of(fit), len(fit.categories)

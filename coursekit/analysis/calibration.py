@@ -32,10 +32,29 @@ def calibration(
     equal: str = "width",
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """In bins of probability, the mean prediction beside the share observed and its interval.
+    """In bins of probability, the mean prediction beside the share observed.
 
-    Give a fit, a fit and held-out rows, a cross-validation, or labels and their probabilities.
-    Bins have equal "width" or equal "count"; they are numbered from 1, and empty ones left out.
+    Args:
+        source: A fit, a cross-validation, or the observed labels.
+        data: With a fit, held-out rows. With labels, a DataFrame of probabilities.
+        weights: With labels, each row's frequency.
+        positive: The one category to cover. By default it is the event, if there is one, and
+            otherwise every category is covered.
+        bins: How many bins to make.
+        equal: Whether the bins have equal "width" or about equal "count".
+        level: The confidence level of Wilson's interval for each share.
+
+    Returns:
+        A row for each category and bin. Bins are numbered from 1, and empty ones are left out.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ck.calibration(fit, bins=4).round(3)
+                      cases  predicted  observed  lower  upper
+        category bin
+        1        1      148      0.171     0.176  0.123  0.245
+                 2      203      0.356     0.350  0.287  0.418
+                 3       49      0.601     0.612  0.472  0.736
     """
     check_whole("bins", bins, 1, 1000)
     if equal not in ("width", "count"):

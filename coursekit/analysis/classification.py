@@ -23,10 +23,27 @@ from coursekit.models.design.levels import Label, codes_among
 def confusion(
     source: Source, data: Values = None, *, weights: Values = None, threshold: float | None = None
 ) -> pd.DataFrame:
-    """Count the cases by true category (rows) and predicted category (columns).
+    """Count the cases by true category and predicted category.
 
-    Give a fit, a fit and held-out rows, a cross-validation, or observed and predicted labels.
-    With two categories, `threshold` predicts the event wherever its probability reaches it.
+    A case goes to its most probable category. A fit's own rows flatter it, so judge it on held-out
+    rows or a cross-validation.
+
+    Args:
+        source: A fit, a cross-validation, or the observed labels.
+        data: With a fit, held-out rows. With labels, predicted labels.
+        weights: With labels, each row's frequency.
+        threshold: With two categories, the probability from which the event is predicted.
+
+    Returns:
+        The counts, with true categories in rows. Rows of the data with a gap are left out.
+
+    Example:
+        >>> ck.confusion(ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass()))
+        predicted   1   2   7
+        true
+        1          47  23   0
+        2          21  53   2
+        7           1   3  25
     """
     if is_model(source):
         cases = cases_of(source, data, weights)
@@ -45,7 +62,21 @@ def confusion(
 def accuracy(
     source: Source, data: Values = None, *, weights: Values = None, threshold: float | None = None
 ) -> float:
-    """The share of cases that are classed rightly. It takes a confusion table or its arguments."""
+    """The share of cases that are classed rightly.
+
+    Args:
+        source: A fit, a cross-validation, a confusion table, or the observed labels.
+        data: With a fit, held-out rows. With labels, the predicted labels.
+        weights: With labels, each row's frequency.
+        threshold: With two categories, the probability from which the event is predicted.
+
+    Returns:
+        A number from 0 to 1.
+
+    Example:
+        >>> ck.accuracy(["a", "a", "b"], ["a", "b", "b"], weights=[2, 1, 1])
+        0.75
+    """
     counts = _table(source, data, weights, threshold).to_numpy()
     return float(counts.trace() / counts.sum())
 
@@ -53,7 +84,26 @@ def accuracy(
 def class_rates(
     source: Source, data: Values = None, *, weights: Values = None, threshold: float | None = None
 ) -> pd.DataFrame:
-    """Each class's four rates against the rest. It takes a confusion table or its arguments."""
+    """Each class's true and false, positive and negative rates, against the rest.
+
+    Args:
+        source: A fit, a cross-validation, a confusion table, or the observed labels.
+        data: With a fit, held-out rows. With labels, the predicted labels.
+        weights: With labels, each row's frequency.
+        threshold: With two categories, the probability from which the event is predicted.
+
+    Returns:
+        A row for each class. TPR is the sensitivity, and TNR the specificity. A rate is NaN where
+        there is nothing to count.
+
+    Example:
+        >>> ck.class_rates(ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())).round(3)
+                 TPR    FNR    FPR    TNR
+        class
+        1      0.671  0.329  0.210  0.790
+        2      0.697  0.303  0.263  0.737
+        7      0.862  0.138  0.014  0.986
+    """
     table = _table(source, data, weights, threshold)
     counts = table.to_numpy()
     tp, others = counts.diagonal(), 1 - np.eye(len(counts))
@@ -63,7 +113,21 @@ def class_rates(
 
 
 def log_loss(source: Source, data: Values = None, *, weights: Values = None) -> float:
-    """The mean of -log π for the true category. It is infinite if any such π is 0."""
+    """The mean of -log π for the true category.
+
+    Args:
+        source: A fit, a cross-validation, or the observed labels.
+        data: With a fit, held-out rows. With labels, a DataFrame of probabilities with a column for
+            each category. A bare array is taken only where the order of its columns is in no doubt.
+        weights: With labels, each row's frequency.
+
+    Returns:
+        The loss. It is never clipped, so one such π of 0 makes it infinite.
+
+    Example:
+        >>> round(ck.log_loss(ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())), 4)
+        0.5706
+    """
     cases = cases_of(source, data, weights)
     return cross_entropy(cases.pi_observed, cases.w)
 

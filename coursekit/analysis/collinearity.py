@@ -10,7 +10,21 @@ from coursekit.models.fit import Fit, sample_of
 
 
 def correlations(fit: Fit) -> pd.DataFrame:
-    """Pearson's correlations between the design's columns, a factor's dummies included."""
+    """Pearson's correlations between the predictors, a factor's dummies included.
+
+    Args:
+        fit: A fitted model.
+
+    Returns:
+        A row and a column for each column of the design matrix but the intercept.
+
+    Example:
+        >>> ck.correlations(ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())).round(2)
+              Ba    Mg    Al
+        Ba  1.00 -0.63  0.51
+        Mg -0.63  1.00 -0.53
+        Al  0.51 -0.53  1.00
+    """
     check_has_predictors(fit)
     design, share = sample_of(fit).design, sample_of(fit).w / sample_of(fit).w.sum()
     first = int(design.formula.intercept)
@@ -24,8 +38,21 @@ def correlations(fit: Fit) -> pd.DataFrame:
 def vif(fit: Fit) -> pd.DataFrame:
     """Each term's variance inflation factor: 1 / (1 - R²), or Fox and Monette's for a factor.
 
-    `se_factor` is vif^(1 / (2 df)), which compares terms with different numbers of columns. For
-    one column it is how much the other terms widen a least-squares standard error.
+    Args:
+        fit: A fitted model. The outcome plays no part, so it may be separated.
+
+    Returns:
+        A row for each term. `se_factor` is vif^(1 / (2 df)), which compares terms of different
+        sizes. For one column it is how much the other terms widen a least-squares standard error.
+
+    Example:
+        >>> ck.vif(ck.ordinal("output ~ thal + ca + cp + oldpeak", ck.data.heart())).round(3)
+                   vif  df  se_factor
+        term
+        thal     1.260   2      1.060
+        ca       1.165   1      1.079
+        cp       1.279   3      1.042
+        oldpeak  1.274   1      1.129
     """
     R = correlations(fit).to_numpy()
     if not sample_of(fit).design.formula.intercept:

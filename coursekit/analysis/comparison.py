@@ -72,9 +72,31 @@ class Comparison(Shown):
 def lrt(reduced: Fit, full: Fit, simulate: int | None = None, seed: int = 0) -> Comparison:
     """Test whether the full model's extra parameters improve the fit by more than chance would.
 
-    `simulate` is a number of tables to draw from the reduced fit, for a p-value that needs no χ².
-    By default there are some where χ² fails and they are quick to fit, and otherwise none.
-    Clustered fits get a Wald test of the same hypothesis.
+    Clustered fits get a Wald test of the same hypothesis, and `.is_wald` is then true.
+
+    Args:
+        reduced, full: Two fits to the same rows, the first nested in the second. The full model may
+            add terms or free an ordinal model's slopes. An adjacent-category model is nested in the
+            multinomial one.
+        simulate: How many tables to draw from the reduced fit, for a p-value that needs no χ². By
+            default there are some where χ² fails and they are quick to fit, and otherwise none.
+        seed: The seed of those tables.
+
+    Returns:
+        A result that shows its working, with `.statistic` (G²), `.df`, `.reduced` and `.full`.
+        `.p_value` comes from χ², which fails if a fit is separated or its curves meet;
+        `.chi_squared_holds` is then false. `.simulated_p_value` comes from `.simulated_statistics`.
+        `.p_to_report` is the simulated one if there is one, or else `.p_value` if it holds, or NaN.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> test = ck.lrt(fit.refit(["Mg", "Al"]), fit)
+        >>> round(test.statistic, 3), test.df, round(test.p_value, 3)
+        (4.947, 2, 0.084)
+        >>> iris = ck.multinomial("Species ~ .", ck.data.iris())  # separated
+        >>> test = ck.lrt(iris.refit(["Sepal.Length", "Sepal.Width", "Petal.Length"]), iris)
+        >>> round(test.p_value, 3), round(test.simulated_p_value, 3)
+        (0.003, 0.014)
     """
     for fit in (reduced, full):
         check_fit(fit, "For two log-likelihoods, use ck.likelihood_ratio_test.")
@@ -96,10 +118,25 @@ def compare(reduced: Fit, full: Fit, tables: int = 0, seed: int = 0) -> Comparis
 
 
 def drop1(fit: Fit, simulate: int | None = None, seed: int = 0) -> pd.DataFrame:
-    """Test each term against the model without it. `x` stays while `x:g` or `I(x^2)` does.
+    """Test each term against the model without it.
 
-    `deviance` and `aic` belong to the model without the term. `simulate` is as in `lrt`.
-    A clustered fit gets Wald tests, and neither of those columns.
+    `x` is not tested beside `x:g` or `I(x^2)`, where the result would depend on where 0 is.
+
+    Args:
+        fit: A fitted model.
+        simulate, seed: As in `ck.lrt`.
+
+    Returns:
+        A row for each term. `deviance` and `aic` belong to the model without it. A clustered fit
+        gets Wald tests, and neither of those columns.
+
+    Example:
+        >>> ck.drop1(ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())).round(3)
+              df  deviance      aic  statistic  p_value
+        term
+        Ba     2   204.672  216.672      4.947    0.084
+        Mg     2   230.673  242.673     30.948    0.000
+        Al     2   240.992  252.992     41.267    0.000
     """
     check_testable(fit)
     check_has_intercept(fit)

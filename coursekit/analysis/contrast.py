@@ -46,16 +46,31 @@ def contrast(
         predictor: The name of a column.
         first, second: Two of its levels, or two numbers.
         at: Values for other predictors. Those left out keep each case's own, and the results are
-            averaged over the cases.
+            averaged over the cases. An odds ratio is then a geometric mean.
         level: The confidence level of the intervals.
 
     Returns:
         A result that shows its working. `.difference` has a row for each category, and
-        `.odds_ratios` one for each logit.
+        `.odds_ratios` one for each logit. They come from `.probability` and `.log_odds_ratios`.
 
     Example:
-        >>> fit = ck.multinomial("party ~ views * degree", ck.data.voters())
-        >>> ck.contrast(fit, "degree", "no", "yes", at={"views": 6}).odds_ratios
+        >>> fit = ck.multinomial("party ~ views * degree + age", ck.data.voters())
+        >>> ck.contrast(fit, "degree", "no", "yes", at={"views": 6, "age": 45})
+        From degree = no to yes: party ~ views + degree + age + views:degree
+        <BLANKLINE>
+        At views = 6, age = 45.
+        <BLANKLINE>
+        party            change in probability      SE        95% interval
+        Democrat     0.0347 - 0.1764 = -0.1417  0.0279  -0.1963 to -0.0871
+        Independent  0.1638 - 0.2130 = -0.0492  0.0401   -0.1278 to 0.0294
+        Republican    0.8015 - 0.6106 = 0.1909  0.0480    0.0968 to 0.2850
+        <BLANKLINE>
+        odds of                                odds ratio  SE of log     95% interval
+        Independent against Democrat  exp(1.3627) = 3.907     0.3743   1.876 to 8.136
+        Republican against Democrat   exp(1.8975) = 6.669     0.3650  3.261 to 13.639
+        <BLANKLINE>
+        An interval reaches 1.96 standard errors each way, on the log scale for an odds ratio.
+        Each SE is by the delta method.
     """
     check_has_predictors(fit)
     z, stated = normal_quantile(level), stated_values(fit, [predictor], at)

@@ -71,11 +71,33 @@ class CrossValidation(Cases, Shown):
 def cross_validate(
     fit: Fit, folds: int = 10, seed: int = 0, select: str | None = None, criterion: str = "aic"
 ) -> CrossValidation:
-    """Deal the cases into stratified folds, and predict each fold from a fit to the others.
+    """Deal each category's cases evenly into folds, and predict each fold from the others.
 
-    With `select` ("forward", "backward" or "both"), the fit's terms are only candidates, and each
-    training set makes its own choice among them. The cases of a cluster stay in one fold.
-    A strength that was chosen by cross-validation is chosen again within each training set.
+    A cluster stays in one fold. A strength that was chosen by cross-validation is chosen again
+    within each training set.
+
+    Args:
+        fit: A fitted model, whose weights must be whole.
+        folds: How many folds to make.
+        seed: The seed of the deal. Models of the same rows get the same folds from the same seed.
+        select: "forward", "backward" or "both", for each training set to make its own choice among
+            the fit's terms. Cross-validating only the model that `ck.select` chose flatters it.
+        criterion: "aic" or "bic", for that choice.
+
+    Returns:
+        A result with the held-out `.accuracy`, `.log_loss` and `.brier` (from 0 to 2), and
+        `.by_fold`. `.probabilities`, `.predicted`, `.observed`, `.weights` and `.fold` go by row.
+        No case is left out: `.ruled_out` counts those whose true category got probability 0, and
+        `.simplified` those that were predicted without a term that their training set could not
+        fit.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> cv = ck.cross_validate(fit)
+        >>> round(ck.accuracy(fit), 3), round(cv.accuracy, 3)
+        (0.714, 0.709)
+        >>> round(ck.hand_till_auc(cv), 3)
+        0.888
     """
     criterion = read_criterion(criterion)
     _check(fit, folds, seed, select)

@@ -27,14 +27,17 @@ def curvature(fit: Fit, simulate: int | None = None, seed: int = 0) -> pd.DataFr
 
     Args:
         fit: A fitted model. A clustered one gets Wald tests.
-        simulate, seed: As in `lrt`. By default, a small sample's doubtful p is simulated too.
+        simulate, seed: As in `ck.lrt`. With fewer than 30 cases for each parameter χ² rejects too
+            often, so by default a p-value between 0.0001 and 0.25 is then simulated too.
 
     Returns:
-        A row for each number with three values or more: `statistic`, `df` and `p_value`. A small
-        p says that its shape is wrong. It is NaN where no p-value would hold.
+        A row for each number with three values or more: `statistic`, `df` and `p_value`. A small p
+        says that its shape is wrong. It is NaN where no p-value would hold.
 
     Example:
-        >>> ck.curvature(ck.multinomial("party ~ age + income", ck.data.voters()))
+        >>> fit = ck.multinomial("party ~ age + income", ck.data.voters())
+        >>> ck.curvature(fit)["p_value"].round(3).to_dict()
+        {'age': 0.247, 'income': 0.002}
     """
     check_testable(fit)
     tests, p_values, unfitted = {}, {}, []

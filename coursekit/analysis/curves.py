@@ -44,10 +44,32 @@ def probability_curves(
 ) -> Curves:
     """The probabilities over a predictor's range or levels, with pointwise confidence bands.
 
-    The other predictors are held at their values in `at`, or else at their mean or commonest
-    level. Where separation leaves any logit without a finite estimate, the bands are NaN.
-    `by` names a second predictor, for one set of curves at each of its values; for a number with
-    many values, list some, as in `by={"age": [30, 60]}`.
+    Args:
+        fit: A fitted model.
+        predictor: The name of the column that moves.
+        at: Values for other predictors. The rest are held at their mean or commonest level. A
+            number that a term cuts up, as `I(x > 0)` does, is at the median of its commonest part.
+        values: The predictor's values, in place of all its levels or 101 points of its range.
+        level: The confidence level of the bands.
+        by: A second predictor, for a set of curves at each of up to 12 values. For a number, list
+            some, as in `by={"age": [30, 60]}`.
+
+    Returns:
+        A result whose `.probability`, `.lower` and `.upper` have a row for each value and a column
+        for each category. `.held` says where the other predictors were. A band is NaN where
+        separation leaves any logit without a finite estimate.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ck.probability_curves(fit, "Al", at={"Ba": 0}, values=[1, 2])
+        Probabilities along Al: Type ~ Ba + Mg + Al
+        <BLANKLINE>
+        Al                  P(1)                  P(2)                  P(7)
+        1   0.600 (0.424, 0.754)  0.394 (0.243, 0.569)  0.006 (0.001, 0.029)
+        2   0.021 (0.005, 0.087)  0.785 (0.517, 0.926)  0.194 (0.059, 0.480)
+        <BLANKLINE>
+        In brackets are pointwise 95% confidence intervals. The other predictors are held at Ba
+        = 0, Mg = 2.814.
     """
     check_has_predictors(fit)
     second, groups = _groups(fit, predictor, by)

@@ -35,11 +35,27 @@ class MarginalEffects(Shown):
 
 
 def marginal_effects(fit: Fit, level: float = 0.95, by: str | None = None) -> MarginalEffects:
-    """The mean over the cases of ∂π/∂x for a number, and of the change in π for a factor's level.
+    """Average marginal effects: how each predictor moves each probability, over the fitted cases.
 
-    A column of 0s and 1s gets the change from 0 to 1. A predictor moves in every term that uses
-    it. Where it moves a logit that has no finite estimate, a change has no standard error, and a
-    slope is NaN. `by` names a column, for a mean over the cases of each of its groups.
+    A number gets the mean slope ∂π/∂x. A factor gets the mean change from its first level, and a
+    column of 0s and 1s the change from 0 to 1. A predictor moves in every term that uses it.
+
+    Args:
+        fit: A fitted model.
+        level: The confidence level of the intervals.
+        by: A column with up to 12 values, for a mean over each group's own cases.
+
+    Returns:
+        A result whose `.effect` and `.se` have a column for each category, and whose `.table` adds
+        Wald tests and intervals. Where a predictor moves an infinite logit, a change has no
+        standard error and a slope is NaN. So is the slope of a step, such as `I(x > 3)`.
+
+    Example:
+        >>> ck.marginal_effects(ck.ordinal("output ~ sex + ca", ck.data.heart())).effect.round(3)
+                    0      1      2      3      4
+        term
+        sex[1] -0.205  0.055  0.051  0.065  0.034
+        ca     -0.219  0.048  0.053  0.073  0.044
     """
     check_has_predictors(fit)
     groups, design = _groups(fit, by), sample_of(fit).design

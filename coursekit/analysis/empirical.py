@@ -33,10 +33,25 @@ class EmpiricalLogits(Shown):
 def empirical_logits(
     fit: Fit, predictor: str, groups: int = 5, correction: float = 0.5
 ) -> EmpiricalLogits:
-    """The model's kind of logit, from the counts at each level of any column of its data.
+    """The model's kind of logit, counted straight from the data, with no adjustment.
 
-    A number with more than `groups` values is cut into groups of about equal size. The
-    `correction` is added to both counts of each odds, so that an empty cell has a finite logit.
+    Args:
+        fit: A fitted model, whose family and link set the scale.
+        predictor: Any column of its data, in the formula or not.
+        groups: A number with more values than this is cut into groups of about equal size, each
+            labelled by its mean.
+        correction: What is added to both counts of each odds, so that every logit is finite.
+
+    Returns:
+        A result with `.logits`, `.se` and `.counts`, each with a row for each level or group.
+
+    Example:
+        >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+        >>> ck.empirical_logits(fit, "sex").logits.round(2)
+                0     1     2     3
+        sex
+        0    1.04  1.60  2.23  3.64
+        1   -0.24  0.67  1.42  2.81
     """
     check_fit(fit)
     check_whole("groups", groups, 2, MOST_GROUPS)

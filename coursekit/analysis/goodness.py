@@ -64,9 +64,30 @@ class GoodnessOfFit(Shown):
 def goodness_of_fit(fit: Fit, by: str | Iterable[str] = (), groups: int = 10) -> GoodnessOfFit:
     """Compare the counts with the model's, for each set of cases that share their predictors.
 
-    Where those counts are sparse, it makes a grouped test, like Hosmer and Lemeshow's, and tests
-    each number's shape. `by` names further columns that divide the table. `groups` is the most
-    cells that the grouped test makes for one category.
+    Where those counts are sparse, it makes a grouped test in the manner of Hosmer–Lemeshow. That
+    can miss a gross curve, so it also tests each number's shape.
+
+    Args:
+        fit: A fitted model.
+        by: Further columns that divide the table.
+        groups: The most cells that the grouped test makes for one category.
+
+    Returns:
+        A result whose `.p_value` is the one to report. `.observed`, `.expected` and the
+        standardised `.residuals` have a row for each pattern of the predictors. `.deviance` (G²)
+        and `.pearson` (X²) are on `.df` degrees of freedom, and `.deviance_p_value` and
+        `.pearson_p_value` are NaN if the table is `.sparse`. The tests are then `.grouped` and
+        `.curvature`. If the formula pooled rows of a table of counts, `.unpooled` keeps them apart,
+        as R does.
+
+    Example:
+        >>> miners = ck.ordinal("cbind(normal, mild, severe) ~ log(years)", ck.data.miners())
+        >>> test = ck.goodness_of_fit(miners)
+        >>> round(test.deviance, 3), round(test.pearson, 3), test.df, round(test.p_value, 3)
+        (5.027, 4.699, 13, 0.975)
+        >>> test = ck.goodness_of_fit(ck.ordinal("output ~ sex + ca + age", ck.data.heart()))
+        >>> test.sparse, round(test.grouped.p_value, 3), round(test.p_value, 3)
+        (True, 0.274, 0.077)
     """
     check_maximum_likelihood(fit, "A test of fit")
     check_whole("groups", groups, 2, 50)

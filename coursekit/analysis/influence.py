@@ -38,8 +38,24 @@ def influence(fit: Fit) -> Influence:
     """What leaving out one case would do to the estimates.
 
     The model is refitted without each case that may matter. For the others, one Newton step from
-    the fit is close. A weighted row gets the influence of one of its cases. The distance is ∞ for
-    a case that alone keeps an estimate finite, and NaN for one that a parameter rests on entirely.
+    the fit is close. A weighted row gets the influence of one of its cases.
+
+    Args:
+        fit: A fitted model. If it is separated, only its finite estimates are covered.
+
+    Returns:
+        A result whose `.table` has each row's leverage and Cook's distance. The distance is ∞ for a
+        case that alone keeps an estimate finite, and NaN for one that a parameter rests on
+        entirely. `.dfbetas` says how much the case raises each parameter, in standard errors.
+        `.refitted` says which rows are exact, and `.unchecked` how many more a very large model
+        left no time for.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ck.influence(fit).table.nlargest(2, "cooks_distance").round(3)
+            observed  cases  probability  leverage  cooks_distance
+        106        2      1        0.002     0.010           5.845
+        61         1      1        0.556     0.289           1.518
     """
     check_fit(fit)
     if fit.method != "ml":

@@ -25,7 +25,18 @@ class OneVsRest(Shown):
 def one_vs_rest(source: Source, data: Values = None, *, weights: Values = None) -> OneVsRest:
     """A ROC curve for each category against all the others, scored by its own probability.
 
-    Give a fit, a fit and held-out rows, a cross-validation, or labels and their probabilities.
+    Args:
+        source: A fit, a cross-validation, or the observed labels.
+        data: With a fit, held-out rows. With labels, a DataFrame of probabilities.
+        weights: With labels, each row's frequency.
+
+    Returns:
+        A result with the `.curves`, their `.auc` and `.hand_till`, for the categories with cases.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ck.one_vs_rest(fit).auc.round(3).to_dict()
+        {1: 0.844, 2: 0.808, 7: 0.971}
     """
     cases = cases_of(source, data, weights)
     curves = {cases.categories[k]: curve(scores_for(cases, k)) for k in _present(cases)}
@@ -35,9 +46,20 @@ def one_vs_rest(source: Source, data: Values = None, *, weights: Values = None) 
 
 
 def hand_till_auc(source: Source, data: Values = None, *, weights: Values = None) -> float:
-    """The mean, over ordered pairs (j, k), of the AUC with which π_j tells j's cases from k's.
+    """Hand and Till's AUC, which is one figure for any number of categories.
 
-    It takes the same arguments as `one_vs_rest`, and pairs only the categories that have cases.
+    Args:
+        source: A fit, a cross-validation, or the observed labels.
+        data: With a fit, held-out rows. With labels, a DataFrame of probabilities.
+        weights: With labels, each row's frequency.
+
+    Returns:
+        The mean, over ordered pairs (j, k) of categories that have cases, of the AUC with which π_j
+        tells j's cases from k's.
+
+    Example:
+        >>> round(ck.hand_till_auc(ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())), 4)
+        0.898
     """
     cases = cases_of(source, data, weights)
 

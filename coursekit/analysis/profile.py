@@ -18,10 +18,22 @@ MOST_DEVIANCE = 1e12  # beyond it, rounding blurs the rise of a few units that m
 
 
 def profile_intervals(fit: Fit, level: float = 0.95) -> pd.DataFrame:
-    """An interval for each coefficient, which needs no standard error.
+    """For each coefficient, the values that a likelihood-ratio test would not reject.
 
-    It is one-sided where the estimate is infinite, and the whole line where even the sign is
-    free. A Firth fit's intervals come from its penalised likelihood.
+    Args:
+        fit: A fitted model. A Firth fit's intervals come from its penalised likelihood.
+        level: The confidence level of the intervals.
+
+    Returns:
+        A row for each coefficient. An interval is one-sided where the estimate is infinite, and the
+        whole line where even the sign is free.
+
+    Example:
+        >>> ck.profile_intervals(ck.ordinal("output ~ sex + ca", ck.data.heart())).round(4)
+                estimate   lower   upper
+        term
+        sex[1]    1.0787  0.5455  1.6394
+        ca        1.1506  0.8890  1.4224
     """
     check_fit(fit)
     inference_of(fit).check_likelihood_tests("A profile interval")

@@ -40,10 +40,28 @@ class Selection(Shown, Generic[AnyFit]):
 
 
 def select(full: AnyFit, direction: str = "forward", criterion: str = "aic") -> Selection[AnyFit]:
-    """Make the move that lowers the criterion most, until none lowers it.
+    """Add or drop the term that lowers AIC or BIC most, until no move lowers it.
 
-    The candidates are the full model's terms, and every fit uses its rows. "backward" starts with
-    all the terms. "forward" and "both" start with none, and "both" may drop a term again.
+    A factor moves as one term, and an interaction keeps its main effects.
+
+    Args:
+        full: A fit whose terms are the candidates. Every model uses its rows.
+        direction: "backward" starts with all the terms. "forward" and "both" start with none, and
+            "both" may drop a term again.
+        criterion: "aic" or "bic".
+
+    Returns:
+        A result with the chosen model in `.fit`, the moves that were made in `.path`, and every
+        move that was tried in `.candidates`.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ck.select(fit, criterion="bic").path.round(1)
+             action term  n_params  deviance    aic    bic
+        step
+        0     start              2     359.3  363.3  369.6
+        1       add   Al         4     248.9  256.9  269.6
+        2       add   Mg         6     204.7  216.7  235.7
     """
     check_has_submodels(full)
     if direction not in DIRECTIONS:

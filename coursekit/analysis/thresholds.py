@@ -58,8 +58,23 @@ def threshold_table(
 ) -> pd.DataFrame:
     """The counts and rates when a case is called positive if its score is at least the threshold.
 
-    Give a fit, a fit and held-out rows, a cross-validation, or observed labels and scores.
-    By default the thresholds are ∞ and then each distinct score, falling.
+    Args:
+        source: A fit, a cross-validation, or the observed labels.
+        data: With a fit, held-out rows. With labels, the scores.
+        weights: With labels, each row's frequency.
+        positive: The positive class. By default, a fit's event, or else 1, True or "yes".
+        thresholds: The ones to try. By default, ∞ and then each distinct score, falling.
+
+    Returns:
+        A row for each threshold.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ck.threshold_table(fit, thresholds=[0.3, 0.5]).round(3)
+        positive: 1  TP  FN   FP   TN    TPR    FNR   FPR   TNR  accuracy
+        threshold
+        0.3          85  42  112  161  0.669  0.331  0.41  0.59     0.615
+        0.5          30  97   19  254  0.236  0.764  0.07  0.93     0.710
     """
     scores = scores_of(source, data, weights, positive)
     if thresholds is None:
@@ -76,7 +91,26 @@ def roc(
 ) -> Roc:
     """The ROC curve. A higher score always means more likely positive: it is never flipped.
 
-    Give a fit, a fit and held-out rows, a cross-validation, or observed labels and scores.
+    Args:
+        source: A fit, a cross-validation, or the observed labels.
+        data: With a fit, held-out rows. With labels, the scores.
+        weights: With labels, each row's frequency.
+        positive: The positive class. By default, a fit's event, or else 1, True or "yes".
+
+    Returns:
+        The curve. `.auc` is the chance that a positive case outscores a negative one, where a tie
+        counts half. `.table` has every threshold, and `.youden` is its row with the largest TPR -
+        FPR. `.cheapest(false_positive=1, false_negative=1)` is the row with the least mean cost at
+        those prices. Of rows that tie, the one with the highest threshold is taken.
+
+    Example:
+        >>> curve = ck.roc(ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions()))
+        >>> round(curve.auc, 4)
+        0.6928
+        >>> curve.youden[["threshold", "TPR", "FPR"]].round(3).to_dict()
+        {'threshold': 0.354, 'TPR': 0.575, 'FPR': 0.256}
+        >>> curve.cheapest(false_negative=5)[["threshold", "cost"]].round(4).to_dict()
+        {'threshold': 0.1695, 'cost': 0.5975}
     """
     return curve(scores_of(source, data, weights, positive))
 

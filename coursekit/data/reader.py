@@ -49,31 +49,37 @@ def read(
     separator: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """A CSV, TSV, Excel, Stata or SPSS file of up to 100 MB, as a DataFrame that is ready to fit.
+    r"""Read a CSV, TSV, Excel, Stata or SPSS file of up to 100 MB, ready to fit.
 
     Start with no options. Where a file could mean two things, the error names the cell and the
     option that settles it. Lines are counted from 1.
 
-    Parameters
-    ----------
-    path : the file, which is never changed.
-    columns : the only columns to read, in the order wanted.
-    missing : more marks for a gap, as a list for every column or a dictionary by column.
-    text : columns whose cells are labels, exactly as they are written.
-    numbers : columns that hold numbers, though they look like codes or have value labels.
-    merge : columns in which labels that differ in case, spacing or a final stop are one.
-    decimal : "." or ",", for every column or as a dictionary by column.
-    header : the line that holds the names.
-    skip : lines to leave out.
-    keep : lines and columns that look like totals, but are data.
-    row_names : True if the first column names the rows, or a name to make it a column.
-    sheet : the name of a workbook's sheet.
-    separator : the character between cells.
-    encoding : the text's encoding, such as "cp1250".
+    Args:
+        path: The file, which is never changed.
+        columns: The only columns to read, in the order wanted.
+        missing: More marks for a gap, as a list for every column or a dictionary by column.
+        text: Columns whose cells are labels, exactly as they are written.
+        numbers: Columns that hold numbers, though they look like codes or have value labels.
+        merge: Columns in which labels that differ in case, spacing or a final stop are one.
+        decimal: "." or ",", for every column or as a dictionary by column.
+        header: The line that holds the names.
+        skip: Lines to leave out.
+        keep: Lines and columns that look like totals, but are data.
+        row_names: True if the first column names the rows, or a name to make it a column.
+        sheet: The name of a workbook's sheet.
+        separator: The character between cells.
+        encoding: The text's encoding, such as "cp1250".
 
-    Examples
-    --------
-    >>> ck.data.read(ck.data.clinic_file(), columns=["Age", "Disease"], merge=["Disease"])
+    Returns:
+        A DataFrame.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("pain.csv").write_text("dose;pain\n0,5;Mild\n1,5;None\n", encoding="utf-8")
+        >>> ck.data.read("pain.csv")
+           dose  pain
+        0   0.5  Mild
+        1   1.5  None
     """
     if not isinstance(path, str | PathLike):
         raise CoursekitError(f"read takes the path of a file, not a {type(path).__name__}.")

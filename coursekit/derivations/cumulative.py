@@ -1,4 +1,9 @@
-"""Cumulative logits, logit P(Y ≤ j) = α_j - xβ (lesson 6): probabilities and derivatives."""
+"""Cumulative logits, logit P(Y ≤ j) = α_j - xβ (lesson 6): probabilities and derivatives.
+
+Example:
+    >>> ck.category_probabilities([0.2, 0.7]).round(3)
+    array([0.2, 0.5, 0.3])
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike

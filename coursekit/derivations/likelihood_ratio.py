@@ -1,4 +1,10 @@
-"""Comparing models by their likelihoods: the test (lesson 5), and AIC and BIC (lesson 8)."""
+"""Comparing models by their likelihoods: the test (lesson 5), and AIC and BIC (lesson 8).
+
+Example:
+    >>> test = ck.likelihood_ratio_test(reduced_loglik=-105, full_loglik=-102, df=2)
+    >>> test.statistic, test.df, round(test.p_value, 4)
+    (6.0, 2, 0.0498)
+"""
 
 from math import inf, log
 from typing import NamedTuple

@@ -1,6 +1,10 @@
 """From baseline logits to probabilities (lesson 2).
 
 The last axis runs over the categories, so each function takes one row or many.
+
+Example:
+    >>> ck.softmax_from_logits([0, 1]).round(3)
+    array([0.212, 0.212, 0.576])
 """
 
 import numpy as np

@@ -158,26 +158,31 @@ def table(
     omit: Iterable[str] | str = (),
     pseudo_r2: str = "McFadden",
 ) -> Report:
-    """Fits side by side: odds ratios with intervals, and one p-value for each predictor.
+    """A table for a report: odds ratios with intervals, and one p-value for each predictor.
 
-    A predictor with a curve or an interaction gets odds ratios at stated values.
+    Every odds ratio compares two cases that could exist, so a predictor with a curve or an
+    interaction is shown at stated values. A probit or cloglog fit shows coefficients.
 
     Args:
-        fits: One or more fitted models.
+        fits: One or more fitted models, which are set side by side.
         names: A heading for each fit.
         level: The confidence level of the intervals.
         per: Steps for slopes, as in `{"age": 10}`.
-        at: Values of a number that has a curve or an interaction, in place of its quartiles.
+        at: Values of a number that has a curve or an interaction, in place of its quartiles. On a
+            curve, the first is the reference.
         labels: Your own words for columns and levels, as in `{"sex": "Sex", "sex[1]": "Male"}`.
         omit: Predictors to leave out, or lines of the foot, such as "AIC".
         pseudo_r2: "McFadden" or "Nagelkerke".
 
     Returns:
-        The table, with `.to_latex()`, `.to_html()`, `.to_csv()` and `.frame`.
+        The table. `.to_latex(path)` writes a `tabular` that needs no package, and `.to_html(path)`
+        a page to copy into a word processor. `.frame` and `.to_csv(path)` have the unrounded
+        numbers, where `p_value` is each ratio's own Wald test and `term_p_value` the one printed.
 
     Example:
         >>> fit = ck.ordinal("output ~ sex + age", ck.data.heart())
-        >>> ck.table(fit, per={"age": 10}, labels={"sex[0]": "Female", "sex[1]": "Male"})
+        >>> report = ck.table(fit, per={"age": 10}, labels={"sex[0]": "Female", "sex[1]": "Male"})
+        >>> page = report.to_html("table.html")
     """
     if not fits:
         raise CoursekitError("Give at least one fit, as in ck.table(small, large).")

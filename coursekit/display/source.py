@@ -21,7 +21,21 @@ class Source:
 
 
 def source(name: str, *more: str) -> Source:
-    """The code of one or more functions in `coursekit/derivations/`, each under its file's name."""
+    '''Show the library's own code for a formula.
+
+    Args:
+        name, more: The names of one or more functions in `coursekit/derivations/`.
+
+    Returns:
+        Their code, each under its file's name.
+
+    Example:
+        >>> ck.source("aic")
+        # coursekit/derivations/likelihood_ratio.py
+        def aic(deviance: float, parameters: int) -> float:
+            """Akaike's criterion, D + 2m. On new data the deviance is about 2m higher."""
+            return deviance + 2 * parameters
+    '''
     known = {
         function.__name__: function
         for file in iter_modules(derivations.__path__)

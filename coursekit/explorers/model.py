@@ -25,7 +25,17 @@ MOST_LABELS = 8  # on one axis; more would overlap
 
 
 def model(fit: Fit | None = None) -> Explorer:
-    """Explore a fit of your own, with a control for each predictor."""
+    """Explore a fit of your own, with a control for each predictor.
+
+    Args:
+        fit: A fitted model. By default, one of the heart data.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.model(ck.multinomial("party ~ age", ck.data.voters()))
+    """
     if fit is None:
         fit = ordinal("output ~ oldpeak + sex + ca", data.heart())
     if not isinstance(fit, Fit) or not fit.terms:

@@ -44,22 +44,27 @@ class Fit(Shown, ABC):
 
     @property
     def formula(self) -> str:
+        """The formula, with its terms written out."""
         return str(self._sample.design.formula)
 
     @property
     def outcome(self) -> str:
+        """The outcome's name."""
         return self._solution.family.outcome
 
     @property
     def terms(self) -> list[str]:
+        """The formula's terms. A factor is one term."""
         return list(self._sample.design.term_columns)
 
     @property
     def categories(self) -> list[Label]:
+        """The outcome's labels in their own order, whatever the baseline."""
         return list(self._sample.categories)
 
     @property
     def method(self) -> str:
+        """How it was fitted: "ml", "firth", "ridge" or "lasso"."""
         return self._solution.method
 
     @property
@@ -92,10 +97,12 @@ class Fit(Shown, ABC):
 
     @property
     def observed(self) -> pd.Series:
+        """The category of each row of `.data`."""
         return labelled(self, self._sample.y, self._sample.data.index)
 
     @property
     def weights(self) -> pd.Series:
+        """The number of cases that each row of `.data` stands for."""
         return pd.Series(
             self._sample.w, self._sample.data.index, name=self._sample.weights, copy=True
         )
@@ -113,19 +120,22 @@ class Fit(Shown, ABC):
 
     @property
     def n_params(self) -> int:
+        """The number of parameters, cutpoints included."""
         return self._solution.layout.size
 
     @property
     def separated(self) -> bool:
-        """Whether some coefficient has no finite estimate."""
+        """Whether some coefficient has no finite estimate. It is ±∞, or NaN if its sign is free."""
         return self._solution.separated
 
     @property
     def loglik(self) -> float:
+        """The log-likelihood of the single cases, also for a table of counts."""
         return self._solution.maximum.loglik
 
     @property
     def deviance(self) -> float:
+        """-2 × the log-likelihood. `ck.goodness_of_fit` measures from the saturated model."""
         return self._solution.deviance
 
     @property
@@ -136,11 +146,13 @@ class Fit(Shown, ABC):
 
     @property
     def aic(self) -> float:
+        """Akaike's criterion: the deviance, plus 2 for each parameter."""
         inference_of(self).check_likelihood_tests("AIC")
         return aic(self.deviance, self.n_params)
 
     @property
     def bic(self) -> float:
+        """The Bayesian criterion: the deviance, plus log(cases) for each parameter."""
         inference_of(self).check_likelihood_tests("BIC")
         return bic(self.deviance, self.n_params, self.n_obs)
 
@@ -163,7 +175,10 @@ class Fit(Shown, ABC):
 
     @property
     def steps(self) -> pd.DataFrame:
-        """The log-likelihood and the parameters at the start, and after each of Newton's steps."""
+        """The log-likelihood and the parameters at the start, and after each of Newton's steps.
+
+        For a Firth, ridge or lasso fit, the log-likelihood includes the penalty.
+        """
         theta, loglik, _ = zip(*self._solution.maximum.iterations, strict=True)
         if self._solution.can_cross:  # the solver's own figures may include its barrier
             plain = self._solution.likelihood(self._sample.X, self._sample.y, self._sample.w)
@@ -171,21 +186,55 @@ class Fit(Shown, ABC):
         return self._by_parameter(np.array(theta), loglik=np.array(loglik)).rename_axis("step")
 
     def wald(self) -> pd.DataFrame:
-        """Each coefficient's estimate, standard error, z and p-value."""
+        """Test whether each coefficient is 0, from its standard error.
+
+        Returns:
+            A row for each coefficient: `estimate`, `se`, `z` and `p_value`.
+
+        Example:
+            >>> ck.ordinal("output ~ sex + ca", ck.data.heart()).wald()["z"].round(2).to_dict()
+            {'sex[1]': 3.88, 'ca': 8.47}
+        """
         inference_of(self).check_standard_errors("A Wald test or interval")
         return coefficients_of(self)
 
     def intervals(self, level: float = 0.95) -> pd.DataFrame:
-        """Wald intervals for the coefficients."""
+        """Wald intervals for the coefficients.
+
+        Args:
+            level: The confidence level of the intervals.
+
+        Returns:
+            A row for each coefficient: `estimate`, `lower` and `upper`.
+
+        Example:
+            >>> ck.ordinal("output ~ ca", ck.data.heart()).intervals(0.9).round(2)
+                  estimate  lower  upper
+            term
+            ca        1.17   0.95   1.38
+        """
         return wald_intervals(self.wald(), level)
 
     def odds_ratios(
         self, level: float = 0.95, per: Mapping[str, float] | None = None
     ) -> pd.DataFrame:
-        """exp(β) for each slope, with its Wald interval. An intercept is not an odds ratio.
+        """exp(β) for each slope of a logit model. For a square or a spline, use `ck.contrast`.
 
-        `per={"age": 10}` gives the odds ratio for ten units of age, in place of one.
-        A ridge or lasso fit's have no intervals.
+        Args:
+            level: The confidence level of the intervals.
+            per: Steps other than one unit. `{"age": 10}` gives the odds ratio for ten years.
+
+        Returns:
+            A row for each slope, with its Wald interval. A ridge or lasso fit's have none.
+
+        Example:
+            >>> ck.logistic("admit ~ gpa + rank", ck.data.admissions()).odds_ratios().round(2)
+                     odds_ratio  lower  upper
+            term
+            gpa            2.86   1.56   5.26
+            rank[2]        0.51   0.27   0.94
+            rank[3]        0.25   0.13   0.49
+            rank[4]        0.20   0.09   0.46
         """
         if not self._solution.family.has_odds_ratios:
             raise CoursekitError(
@@ -199,28 +248,94 @@ class Fit(Shown, ABC):
         return table.rename(columns={"estimate": "odds_ratio"})
 
     def probabilities(self, data: NewRows = None) -> pd.DataFrame:
-        """A row for each row, and a column for each category. A gap gives a row of NaN."""
+        """The probability of each category.
+
+        Args:
+            data: New rows, as a DataFrame or a dictionary by column. By default, the fitted rows. A
+                level that the fit never saw is refused.
+
+        Returns:
+            A row for each row, and a column for each category. A gap gives a row of NaN.
+
+        Example:
+            >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+            >>> fit.probabilities({"Ba": 0, "Mg": 4.49, "Al": 1.1}).round(4)
+                    1       2       7
+            0  0.8964  0.1031  0.0005
+        """
         return pd.DataFrame(*self._probabilities(data), pd.Index(self.categories))
 
     def predict(self, data: NewRows = None) -> pd.Series:
-        """Each row's most probable category: the first of them, where several tie."""
+        """The most probable category: the first of them, where several tie.
+
+        Args:
+            data: New rows, as in `.probabilities`. By default, the fitted rows.
+
+        Returns:
+            A category for each row.
+
+        Example:
+            >>> ck.multinomial("Type ~ Al", ck.data.glass()).predict({"Al": [1, 3]}).tolist()
+            [1, 7]
+        """
         pi, index = self._probabilities(data)
         return labelled(self, likeliest(pi), index)
 
     def equations(self) -> Page:
-        """The fitted model, written out with its numbers."""
+        """The fitted model, written out with its numbers.
+
+        Returns:
+            A page, which shows itself as the last line of a cell.
+
+        Example:
+            >>> page = ck.multinomial("Type ~ Al", ck.data.glass()).equations()
+        """
         return equations_page(self)
 
     def explain(self, row: Row) -> Page:
-        """One prediction, worked step by step, for a fitted row's label or for a new case."""
+        """One prediction, worked step by step.
+
+        Args:
+            row: A fitted row's label, or a new case as a dictionary by column.
+
+        Returns:
+            A page, which shows itself as the last line of a cell.
+
+        Example:
+            >>> page = ck.multinomial("Type ~ Al", ck.data.glass()).explain({"Al": 1.1})
+        """
         return working_page(self, row)
 
     def refit(self, terms: Sequence[str] | None = None, data: pd.DataFrame | None = None) -> Self:
-        """The same kind of model with other terms, or on other rows. By default, on these rows."""
+        """The same kind of model with other terms, or on other rows.
+
+        Args:
+            terms: A list of terms. By default, this fit's.
+            data: A DataFrame. By default, this fit's rows, so that the two can be compared.
+
+        Returns:
+            A new fit.
+
+        Example:
+            >>> ck.multinomial("Type ~ Mg + Al", ck.data.glass()).refit(["Al"]).formula
+            'Type ~ Al'
+        """
         return self._fit_like(self._formula_with(terms), self.data if data is None else data)
 
     def delta_se(self, quantity: Callable[[Self], ArrayLike]) -> Array:
-        """Delta-method standard errors for any smooth function of the fit."""
+        """Delta-method standard errors for any smooth function of the fit.
+
+        Args:
+            quantity: A function that takes a fit and returns numbers.
+
+        Returns:
+            An array of the same shape. It is NaN where separation makes a value 0, 1 or infinite.
+
+        Example:
+            >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+            >>> fit.delta_se(lambda f: f.probabilities({"sex": 1, "ca": 0})).round(3)
+            array([[0.04 , 0.027, 0.017, 0.013, 0.005]])
+        """
 
         def at(theta: Array) -> Array:
             moved = replace(self, _solution=self._solution.at(theta))

@@ -29,10 +29,12 @@ class OrdinalFit(Fit):
 
     @property
     def family(self) -> str:
+        """Which logits are modelled: "cumulative", "adjacent" or "continuation"."""
         return cast(Ordinal, self._solution.family).name
 
     @property
     def link(self) -> str:
+        """The link's name: "logit", "probit" or "cloglog"."""
         return self._solution.family.link.name
 
     @property
@@ -48,14 +50,17 @@ class OrdinalFit(Fit):
 
     @property
     def se(self) -> pd.Series:
+        """The standard errors of `.coef`."""
         return self._labelled(self._standard_errors).iloc[self._cutpoints :]
 
     @property
     def cutpoints(self) -> pd.Series:
+        """The α_j, one between each two categories. They are not part of `.coef`."""
         return self._labelled(self._estimates[0]).iloc[: self._cutpoints]
 
     @property
     def cutpoint_se(self) -> pd.Series:
+        """The standard errors of `.cutpoints`."""
         return self._labelled(self._standard_errors).iloc[: self._cutpoints]
 
     @property
@@ -63,11 +68,35 @@ class OrdinalFit(Fit):
         return pd.Index(self._names, name="term")
 
     def logits(self, data: NewRows = None) -> pd.DataFrame:
-        """α_j - xβ, for each row and every category j but the last."""
+        """The linear predictors α_j - xβ, which are logits unless the fit has another link.
+
+        Args:
+            data: New rows, as in `.probabilities`. By default, the fitted rows.
+
+        Returns:
+            A row for each row, and a column for each category but the last.
+
+        Example:
+            >>> ck.ordinal("output ~ ca", ck.data.heart()).logits({"ca": 1}).round(2)
+                  0     1     2     3
+            0 -0.27  0.75  1.67  3.33
+        """
         return self._logits(data)
 
     def cumulative(self, data: NewRows = None) -> pd.DataFrame:
-        """P(Y ≤ j), for each row and every category j but the last."""
+        """The cumulative probabilities P(Y ≤ j).
+
+        Args:
+            data: New rows, as in `.probabilities`. By default, the fitted rows.
+
+        Returns:
+            A row for each row, and a column for each category but the last.
+
+        Example:
+            >>> ck.ordinal("output ~ ca", ck.data.heart()).cumulative({"ca": 1}).round(2)
+                  0     1     2     3
+            0  0.43  0.68  0.84  0.97
+        """
         pi, index = self._probabilities(data)
         gamma = np.cumsum(pi, axis=1)
         return pd.DataFrame(gamma[:, :-1] / gamma[:, -1:], index, pd.Index(self.categories[:-1]))
@@ -78,7 +107,22 @@ class OrdinalFit(Fit):
         data: pd.DataFrame | None = None,
         nonparallel: Terms | None = None,
     ) -> "OrdinalFit":
-        """The same kind of model with other terms, on other rows, or with other slopes freed."""
+        """The same kind of model with other terms, on other rows, or with other slopes freed.
+
+        Args:
+            terms: A list of terms. By default, this fit's.
+            data: A DataFrame. By default, this fit's rows, so that the two can be compared.
+            nonparallel: The terms that get a slope for each cutpoint, or True for all of them.
+
+        Returns:
+            A new fit.
+
+        Example:
+            >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+            >>> fit.refit(nonparallel=["sex"]).coef.round(2).to_dict()
+            {'sex[1] at 0|1': 1.23, 'sex[1] at 1|2': 0.75, 'sex[1] at 2|3': 0.69, 'sex[1] at 3|4':
+            0.94, 'ca': 1.15}
+        """
         formula, rows = self._formula_with(terms), self.data if data is None else data
         return self._fit_like(formula, rows, nonparallel)
 
@@ -134,29 +178,43 @@ def ordinal(
     """Fit ordered categories, with a cutpoint between each two. By default, proportional odds.
 
     Args:
-        formula: The outcome and its predictors, as in R: "y ~ x + g", or "y ~ ." for every other
-            column. For a table of counts, write "cbind(low, mid, high) ~ x".
-        data: The table. Rows with a gap in a column that is used are left out.
+        formula: The outcome and its predictors, as in "y ~ x + g". `ck.multinomial` explains
+            formulas. For a table of counts, write "cbind(low, mid, high) ~ x".
+        data: A DataFrame. Rows with a gap in a column that is used are left out.
         order: The categories, lowest first. A numeric or ordered outcome brings its own.
         weights: The name of a column of frequencies. A weight of 3 is the row three times.
-        family: "cumulative", "adjacent" or "continuation".
-        link: "logit", "probit" or "cloglog".
+        family: What α_j - xβ describes: "cumulative" for P(Y ≤ j), "adjacent" for log(π_j / π_j+1),
+            or "continuation" for P(Y = j | Y ≥ j).
+        link: "logit", "probit" or "cloglog". The adjacent family has only the logit.
         nonparallel: The terms that get a slope for each cutpoint, or True for all of them.
         method: "ml" for maximum likelihood, or "ridge" or "lasso", which shrink the slopes.
         strength: The λ of a ridge or lasso. By default, or from a list, it is chosen by
             cross-validation.
         cluster: The name of a column, such as a person's ID, whose cases are not independent.
-            Every standard error then allows for that.
         fractional: Whether to accept weights or counts that are not whole.
 
     Returns:
-        The fit. Show it for a summary, or use `.coef`, `.cutpoints` and `.probabilities()`.
-        A positive slope favours the higher categories.
+        The fit. Show it for a summary, or use `.coef`, `.cutpoints` and `.probabilities()`. In
+        every family, a positive slope favours the higher categories.
 
     Example:
         >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
         >>> fit.coef.round(2).to_dict()
         {'sex[1]': 1.08, 'ca': 1.15}
+        >>> fit.cutpoints.round(3).to_dict()
+        {'0|1': 1.643, '1|2': 2.718, '2|3': 3.642, '3|4': 5.309}
+        >>> fit.n_obs, fit.dropped
+        (299, {'ca': 4})
+        >>> adjacent = ck.ordinal("output ~ sex + ca", ck.data.heart(), family="adjacent")
+        >>> adjacent.coef.round(3).to_dict()
+        {'sex[1]': 0.527, 'ca': 0.492}
+        >>> miners = ck.ordinal("cbind(normal, mild, severe) ~ log(years)", ck.data.miners())
+        >>> miners.n_obs, miners.coef.round(3).to_dict()
+        (371, {'log(years)': 2.597})
+        >>> miners.probabilities().tail(2).round(3)
+           normal   mild  severe
+        6   0.434  0.221   0.345
+        7   0.364  0.222   0.414
     """
     listed = None if order is None else _as_order(order)
     sample = take_sample(

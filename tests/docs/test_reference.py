@@ -1,77 +1,60 @@
-"""The reference's examples run, its signatures are true, and it misses no public name."""
+"""Every public name's docstring is whole and true, and the reference is made from them."""
 
-import doctest
 import inspect
-import re
-import shutil
-import subprocess
-from operator import attrgetter
-from pathlib import Path
 
-import matplotlib.pyplot as plt
 import pytest
 
 import coursekit as ck
+from coursekit.exercises import kinds
 from tests.analysis.examples import KINDS, fitted, simulated
+from tests.docs import reference
+from tests.docs.examples import run_examples
+from tests.docs.reference import DERIVATIONS, arguments, named, names_in, sections
 
-DOCS = Path(__file__).parents[2] / "docs"
-PAGES = [DOCS / "reference.md", *sorted((DOCS / "reference").glob("*.md"))]
-TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+NAMES = [name for name in ck.__all__ if not inspect.ismodule(named(name))]
+NAMES += [*names_in("data"), *names_in("plot"), *names_in("explore")]
+MEMBERS = [member for (_, member), _ in reference.fit_members()]
 
+FUNCTIONS = {name: named(name) for name in NAMES if name not in DERIVATIONS}
+FUNCTIONS |= {member.__qualname__: member for member in MEMBERS if inspect.isfunction(member)}
+FUNCTIONS |= {"kinds.study": kinds.study, "kinds.odds_ratio": type(kinds.odds_ratio).__call__}
 
-def public_names():
-    explorers = [name for name, value in vars(ck.explore).items() if inspect.isfunction(value)]
-    inside = {module: getattr(ck, module).__all__ for module in ("data", "plot", "exercises")}
-    inside["explore"] = explorers
-    return [*dir(ck), *(f"{module}.{name}" for module, names in inside.items() for name in names)]
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    plt.switch_backend("agg")
-    blocks = re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page.name, None, 0)
-    result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    plt.close("all")
-    assert result.attempted
-    assert not result.failed
+EXAMPLES = {name: sections(function).get("Example", "") for name, function in FUNCTIONS.items()}
+for name in [*DERIVATIONS, "exercises.question"]:
+    EXAMPLES[name] = reference.sections_of_name(name)["Example"]
 
 
-def test_no_public_name_is_missing():
-    assert [name for name in public_names() if not re.search(rf"`ck\.{name}\b", TEXT)] == []
+def test_the_page_is_up_to_date():
+    written = reference.PAGE.read_text(encoding="utf-8")
+    assert written == reference.page(), "Run: python -m tests.docs.reference"
+
+
+def test_the_page_misses_no_public_name():
+    page = reference.page()
+    assert [name for name in NAMES if f"`ck.{name}(" not in page] == ["CoursekitError"]
+    assert "`ck.CoursekitError`" in page
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_no_member_of_a_fit_is_missing(kind):
-    members = {name for name in dir(fitted(kind, "x", simulated(0))) if not name.startswith("_")}
-    assert {name for name in members if not re.search(rf"`\.{name}\b", TEXT)} == set()
+def test_every_member_of_a_fit_is_explained(kind):
+    explained = {name for (name, member), _ in reference.fit_members() if inspect.getdoc(member)}
+    public = {name for name in dir(fitted(kind, "x", simulated(0))) if not name.startswith("_")}
+    assert public - explained == {"kind"}
+    assert all(inspect.getdoc(member) for member in MEMBERS)
 
 
-def test_the_defaults_shown_are_the_real_ones():
-    calls = re.findall(r"`ck\.([\w.]+)\(([^`]*)\)`", TEXT)
-    assert calls
-    for name, arguments in calls:
-        parameters = inspect.signature(attrgetter(name)(ck)).parameters
-        for keyword, default in re.findall(r"(\w+)=([^,]+)", arguments):
-            assert parameters[keyword].default == eval(default), f"ck.{name}: {keyword}"
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "CoursekitError"])
+def test_a_docstring_explains_the_arguments_and_the_result(name):
+    parts = sections(FUNCTIONS[name])
+    signature = inspect.signature(FUNCTIONS[name])
+    explained = []
+    for names, _ in arguments(parts.get("Args", "")):
+        explained += names
+    assert parts["Summary"]
+    assert sorted(explained) == sorted(set(signature.parameters) - {"self"})
+    assert ("Returns" in parts) == (signature.return_annotation is not None)
 
 
-def test_every_call_in_the_table_from_r_runs():
-    table = (DOCS / "from-r.md").read_text(encoding="utf-8").split("## ")[1]
-    ours = [row.split("|")[2] for row in table.splitlines() if row.startswith("| `")]
-    d = simulated(0)
-    binary, fit, ordinal = (fitted(kind, "x + z + g", d) for kind in KINDS)
-    names = {"ck": ck, "d": d, "new": d[:3], "fit": fit, "binary": binary, "ordinal": ordinal}
-    assert ours
-    for call in re.findall("`([^`]+)`", " ".join(ours)):
-        assert eval(call, names) is not None, call
-
-
-def test_the_two_analyses_run(tmp_path, monkeypatch):
-    page = DOCS / "analyses.md"
-    (script,) = re.findall(r"Rscript -e '(.*)'", page.read_text(encoding="utf-8"))
-    rscript = shutil.which("Rscript")
-    if not rscript or subprocess.run([rscript, "-e", script], cwd=tmp_path, check=False).returncode:
-        pytest.skip("The data come from R's carData package.")
-    test_the_examples_run(page, tmp_path, monkeypatch)
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_docstring_has_an_example_that_runs(name, tmp_path):
+    run_examples(EXAMPLES[name], name, tmp_path)

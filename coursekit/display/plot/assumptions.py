@@ -19,7 +19,19 @@ from coursekit.models.fit import Fit, family_of, sample_of
 def empirical_logits(
     result: EmpiricalLogits | Fit, predictor: str = "", ax: Axes | None = None
 ) -> Axes:
-    """The empirical logits, each ± one standard error. Proportional odds makes them parallel."""
+    """The empirical logits, each ± one standard error. Proportional odds makes them parallel.
+
+    Args:
+        result: The result of `ck.empirical_logits`, or a fit.
+        predictor: With a fit, any column of its data.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> ax = ck.plot.empirical_logits(ck.ordinal("output ~ ca", ck.data.heart()), "sex")
+    """
     if isinstance(result, Fit):
         result = empirical.empirical_logits(result, predictor)
     result = result_of(result, empirical.empirical_logits, EmpiricalLogits)
@@ -49,6 +61,17 @@ def brant(test: Brant | Fit, ax: Axes | None = None) -> Axes:
     """Each binary fit's slopes, as distances from the common slope in their own standard errors.
 
     Slopes come in different units, so this is what lets them share an axis.
+
+    Args:
+        test: The result of `ck.brant`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+        >>> ax = ck.plot.brant(fit)
     """
     test = result_of(test, brant_test.brant, Brant)
     p = np.nan if test.rare else test.p_value

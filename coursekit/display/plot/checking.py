@@ -19,7 +19,19 @@ MOST_POINTS = 5000
 
 @style.look()
 def goodness_of_fit(result: GoodnessOfFit | Fit, ax: Axes | None = None) -> Axes:
-    """The standardised residuals: of each cell, or of the grouped test's where cells are sparse."""
+    """The standardised residuals: of each cell, or of the grouped test's where cells are sparse.
+
+    Args:
+        result: The result of `ck.goodness_of_fit`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+        >>> ax = ck.plot.goodness_of_fit(fit)
+    """
     result = result_of(result, goodness.goodness_of_fit, GoodnessOfFit)
     fit, index = result.fit, result.residuals.index
     test = "Grouped test" if result.sparse else f"G² = {result.deviance:.2f} on {result.df} df"
@@ -53,7 +65,19 @@ def goodness_of_fit(result: GoodnessOfFit | Fit, ax: Axes | None = None) -> Axes
 
 @style.look()
 def influence(result: Influence | Fit, ax: Axes | None = None) -> Axes:
-    """Each case's Cook's distance against its leverage. The three largest are labelled."""
+    """Each case's Cook's distance against its leverage. The three largest are labelled.
+
+    Args:
+        result: The result of `ck.influence`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ax = ck.plot.influence(fit)
+    """
     result = result_of(result, influencing.influence, Influence)
     fit, distances = result.fit, result.table["cooks_distance"]
     table, beyond = result.table[np.isfinite(distances)], distances.index[~np.isfinite(distances)]

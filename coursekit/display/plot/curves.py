@@ -41,8 +41,19 @@ def probability_curves(
 ) -> Axes:
     """Each category's probability with its confidence band; for a factor, points with bars.
 
-    Each group of `by` gets a panel, and the first is returned. On one given `ax`, line styles tell
-    the groups apart instead. `labels` is as in `ck.table`.
+    Args:
+        curves: The result of `ck.probability_curves`, or a fit.
+        predictor: With a fit, the column that moves.
+        ax: The axes to draw on. On these, line styles tell up to six groups apart.
+        by: With a fit, a second predictor. Each of its groups gets a panel.
+        labels: Your own words for columns and levels, as in `ck.table`.
+
+    Returns:
+        The axes, or those of the first panel.
+
+    Example:
+        >>> fit = ck.multinomial("party ~ age + degree", ck.data.voters())
+        >>> ax = ck.plot.probability_curves(fit, "age", by="degree")
     """
     if isinstance(curves, Fit):
         curves = curving.probability_curves(curves, predictor, by=by)

@@ -46,9 +46,20 @@ def odds_ratios(
     labels: Mapping[str, str] | None = None,
     omit: Iterable[str] | str = (),
 ) -> Axes:
-    """Odds ratios with Wald intervals, on a logarithmic axis.
+    """Odds ratios with Wald intervals, on a logarithmic axis. An infinite end is an arrow.
 
-    For a fit they are those of `ck.table`, and `per`, `at`, `labels` and `omit` are as there.
+    Args:
+        table: A fit, for the odds ratios of `ck.table`, or the result of `fit.odds_ratios()`. That
+            does not name its baseline, so it is drawn in black.
+        per, at, labels, omit: With a fit, as in `ck.table`.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ax = ck.plot.odds_ratios(fit, per={"gre": 100})
     """
     if not isinstance(table, Fit):
         if per or at or labels or omit:
@@ -77,7 +88,19 @@ def odds_ratios(
 
 @style.look()
 def profile_intervals(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
-    """The slopes with their profile-likelihood intervals. It also draws `fit.intervals()`."""
+    """The slopes with their profile-likelihood intervals. It also draws `fit.intervals()`.
+
+    Args:
+        table: The result of `ck.profile_intervals`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+        >>> ax = ck.plot.profile_intervals(fit)
+    """
     fit = table if isinstance(table, Fit) else None
     table = table_of(table, profile.profile_intervals, "estimate", "lower", "upper")
     if (slopes := table.index.get_level_values(-1) != "Intercept").any():
@@ -88,7 +111,19 @@ def profile_intervals(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes
 
 @style.look()
 def marginal_effects(result: MarginalEffects | Fit, ax: Axes | None = None) -> Axes:
-    """Average marginal effects with their intervals; with two categories, only the event's."""
+    """Average marginal effects with their intervals; with two categories, only the event's.
+
+    Args:
+        result: The result of `ck.marginal_effects`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.ordinal("output ~ sex + ca", ck.data.heart())
+        >>> ax = ck.plot.marginal_effects(fit)
+    """
     result = result_of(result, effects.marginal_effects, MarginalEffects)
     fit, table = result.fit, result.table[["effect", "lower", "upper"]]
     terms = table.index.get_level_values(-2)

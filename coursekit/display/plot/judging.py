@@ -22,7 +22,19 @@ FPR, TPR = "False positive rate (1 − specificity)", "True positive rate (sensi
 
 @style.look()
 def threshold_table(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -> Axes:
-    """TPR, FPR and accuracy against the threshold."""
+    """TPR, FPR and accuracy against the threshold.
+
+    Args:
+        table: The result of `ck.threshold_table`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ax = ck.plot.threshold_table(fit)
+    """
     whole = table_of(table, thresholds.threshold_table, "TPR", "FPR", "accuracy").sort_index()
     table = whole[np.isfinite(whole.index)]
     ax = canvas(
@@ -45,7 +57,24 @@ def threshold_table(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -
 
 @style.look()
 def roc(curve: Roc | Fit | Cases, ax: Axes | None = None, label: str | None = None) -> Axes:
-    """The ROC curve with Youden's point. Give each a `label` to lay several on one `ax`."""
+    """The ROC curve with Youden's point.
+
+    Args:
+        curve: The result of `ck.roc`, or a fit.
+        label: A name for the legend, so that several curves can share one `ax`.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ax = ck.plot.roc(fit, label="all three")
+        >>> ax = ck.plot.roc(fit.refit(["gpa"]), label="gpa alone", ax=ax)
+        >>> ax.get_legend_handles_labels()[1]
+        ['all three: AUC 0.693', 'gpa alone: AUC 0.619']
+        >>> ax.figure.savefig("roc.png")
+    """
     curve = result_of(curve, thresholds.roc, Roc)
     ax = _unit_square(canvas(ax, FPR, TPR, f"Positive class: {curve.positive}", SQUARE))
     earlier = sum(line.get_gid() == "roc" for line in ax.lines)
@@ -63,7 +92,19 @@ def roc(curve: Roc | Fit | Cases, ax: Axes | None = None, label: str | None = No
 
 @style.look()
 def one_vs_rest(result: OneVsRest | Fit | Cases, ax: Axes | None = None) -> Axes:
-    """Each category's ROC curve against all the others."""
+    """Each category's ROC curve against all the others.
+
+    Args:
+        result: The result of `ck.one_vs_rest`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.one_vs_rest(fit)
+    """
     result = result_of(result, multiclass_auc.one_vs_rest, OneVsRest)
     ax = _unit_square(canvas(ax, FPR, TPR, "Each class against the rest", SQUARE))
     pens = looks(list(result.auc.index), result.ordered)
@@ -76,7 +117,19 @@ def one_vs_rest(result: OneVsRest | Fit | Cases, ax: Axes | None = None) -> Axes
 
 @style.look()
 def calibration(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -> Axes:
-    """The share observed against the mean probability, which agree on the diagonal."""
+    """The share observed against the mean probability, which agree on the diagonal.
+
+    Args:
+        table: The result of `ck.calibration`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ax = ck.plot.calibration(fit)
+    """
     table = table_of(
         table, calibrating.calibration, "cases", "predicted", "observed", "lower", "upper"
     )
@@ -105,7 +158,19 @@ def calibration(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -> Ax
 
 @style.look()
 def cross_validation(cv: CrossValidation | Fit, ax: Axes | None = None) -> Axes:
-    """Each fold's accuracy, with the accuracy on all the held-out cases and on the fitted ones."""
+    """Each fold's accuracy, with the accuracy on all the held-out cases and on the fitted ones.
+
+    Args:
+        cv: The result of `ck.cross_validate`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions())
+        >>> ax = ck.plot.cross_validation(fit)
+    """
     cv = result_of(cv, cross_validate, CrossValidation)
     ax = canvas(ax, "Fold", "Accuracy", f"{len(cv.by_fold)}-fold cross-validation")
     ax.plot(cv.by_fold["accuracy"], "o", color=style.ACCENT, label="one fold", zorder=3)

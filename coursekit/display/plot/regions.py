@@ -37,9 +37,20 @@ def decision_regions(
     at: Mapping[str, object] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The predicted category over two numeric predictors, under the fitted rows.
+    """The predicted category over two numeric predictors, under at most 5,000 fitted rows.
 
-    They are by default the first two. Any others are held as in `ck.probability_curves`.
+    Args:
+        fit: A fitted model.
+        x, y: The two predictors. By default, the first two numbers.
+        at: Values for the others, which are otherwise held as in `ck.probability_curves`.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.decision_regions(fit, "Mg", "Al", at={"Ba": 0})
     """
     x, y = _two_numbers(fit, x, y)
     held = held_values(fit, [x, y], at)

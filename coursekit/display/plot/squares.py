@@ -20,7 +20,19 @@ MOST_WRITTEN = 16  # rows, beyond which the numbers would not fit in their squar
 
 @style.look()
 def confusion(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -> Axes:
-    """The counts, each shaded by its share of its true category."""
+    """The counts, each shaded by its share of its true category.
+
+    Args:
+        table: The result of `ck.confusion`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.confusion(fit)
+    """
     table = table_of(table, classification.confusion)
     title = f"Accuracy {classification.accuracy(table):.3f}"
     table = table.T if table.index.name == "predicted" else table
@@ -33,7 +45,19 @@ def confusion(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -> Axes
 
 @style.look()
 def class_rates(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -> Axes:
-    """Each class's four rates against the rest."""
+    """Each class's four rates against the rest.
+
+    Args:
+        table: The result of `ck.class_rates`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.class_rates(fit)
+    """
     table = table_of(table, classification.class_rates, "TPR", "FPR")
     ax = canvas(ax, "Rate, against all the other classes", "Positive class", size=_size(table))
     return _squares(ax, table, table.to_numpy(), _two_decimals(table), SHADES, lowest=0)
@@ -41,7 +65,19 @@ def class_rates(table: pd.DataFrame | Fit | Cases, ax: Axes | None = None) -> Ax
 
 @style.look()
 def correlations(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
-    """The correlations: purple above 0, and orange below."""
+    """The correlations: purple above 0, and orange below.
+
+    Args:
+        table: The result of `ck.correlations`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.correlations(fit)
+    """
     table = table_of(table, collinearity.correlations)
     if not table.index.equals(table.columns):
         raise CoursekitError("This plot takes a fit or a table of correlations, not the data.")

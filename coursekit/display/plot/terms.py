@@ -15,7 +15,19 @@ from coursekit.models.fit import Fit
 
 @style.look()
 def drop1(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
-    """The rise in deviance when each term is dropped, against its 5% critical value."""
+    """The rise in deviance when each term is dropped, against its 5% critical value.
+
+    Args:
+        table: The result of `ck.drop1`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.drop1(fit)
+    """
     table = table_of(table, comparison.drop1, "statistic", "df", "p_value")
     ax = canvas(ax, "G², the rise in deviance", "Term dropped", size=tall(1.4 * len(table)))
     if table.attrs.get("wald"):
@@ -40,7 +52,19 @@ def drop1(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
 
 @style.look()
 def vif(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
-    """Each term's variance inflation factor."""
+    """Each term's variance inflation factor.
+
+    Args:
+        table: The result of `ck.vif`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.vif(fit)
+    """
     table = table_of(table, collinearity.vif, "vif", "df")
     ax = canvas(ax, "Variance inflation factor", "Term", size=tall(1.2 * len(table)))
     texts = [
@@ -55,7 +79,19 @@ def vif(table: pd.DataFrame | Fit, ax: Axes | None = None) -> Axes:
 
 @style.look()
 def selection(result: "Selection[Fit] | Fit", ax: Axes | None = None) -> Axes:
-    """The criterion after each move, with the moves that were tried and lost."""
+    """The criterion after each move, with the moves that were tried and lost.
+
+    Args:
+        result: The result of `ck.select`, or a fit, to use its defaults.
+        ax: The axes to draw on. By default, new ones.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> fit = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
+        >>> ax = ck.plot.selection(fit)
+    """
     result = result_of(result, select, Selection)
     path, tried, name = result.path, result.candidates, result.criterion
     moves = [

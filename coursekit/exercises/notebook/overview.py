@@ -48,14 +48,11 @@ def progress(folder: str | Path | None = None) -> None:
 
     It reads the sets that you have saved, and sends nothing anywhere.
 
-    Parameters
-    ----------
-    folder
-        The folder that `coursekit lab` made. By default, the one that this notebook is in.
+    Args:
+        folder: The folder that `coursekit lab` made. By default, the one that this notebook is in.
 
-    Examples
-    --------
-    >>> progress("~/coursekit-work")  # doctest: +SKIP
+    Example:
+        >>> ck.exercises.progress("~/coursekit-work")  # doctest: +SKIP
     """
     path = Path(folder or ".").expanduser().resolve()
     if path.name in FOLDERS:

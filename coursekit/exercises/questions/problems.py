@@ -331,7 +331,7 @@ def question(
             not held.
 
     Example:
-        >>> from coursekit.exercises import Number
+        >>> from coursekit.exercises import Number, Problem, question
         >>> @question("Odds")
         ... def odds(draw):
         ...     p = draw.number(0.1, 0.9)

@@ -22,7 +22,14 @@ FP_FILL, FN_FILL = style.tint(REJECTED, 0.55), style.tint(ADMITTED, 0.55)
 
 
 def costs() -> Explorer:
-    """Set the cost of a false negative, when a false positive costs 1."""
+    """Set the cost of a false negative, when a false positive costs 1.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.costs()
+    """
     fit = admissions_fit()
     curve = roc(fit)
     stops = [0.25, 0.5, 0.75, 1, 1.5, 2, 2.15, 2.5, 3, 3.5, 4, 4.5, 5]

@@ -21,7 +21,14 @@ ALPHAS = [-8, -7, -5.9, -5, -4.2, -2.5, -1, 0, 2]  # -5.9, -4.2 and -2.5 can all
 
 
 def intercept_and_slope() -> Explorer:
-    """Fit `admit ~ gpa` by eye."""
+    """Fit `admit ~ gpa` by eye.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.intercept_and_slope()
+    """
     applicants = data.admissions()
     return Explorer(
         description=(

@@ -22,7 +22,14 @@ FILLS = [[style.tint(colour, 0.3), colour] for colour in (REJECTED, ADMITTED)]
 
 
 def threshold() -> Explorer:
-    """Move the probability from which an applicant is predicted to be admitted."""
+    """Move the probability from which an applicant is predicted to be admitted.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.threshold()
+    """
     fit = admissions_fit()
     pi = fit.probabilities()[fit.event]
     counts = np.array([np.histogram(pi[fit.observed == k], EDGES)[0] for k in fit.categories])

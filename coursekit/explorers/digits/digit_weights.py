@@ -37,7 +37,14 @@ class Trained(NamedTuple):
 
 
 def digit_weights() -> Explorer:
-    """See the ten digits' weights as pictures, under a weak or a strong ridge."""
+    """See the ten digits' weights as pictures, under a weak or a strong ridge.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.digit_weights()
+    """
     examples = data.digits().iloc[TRAINING : TRAINING + EXAMPLES]
     return Explorer(
         description=(

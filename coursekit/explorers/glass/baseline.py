@@ -22,7 +22,14 @@ ENDS = np.array([0.5, 2.1])  # no fragment without barium has much more Al
 
 
 def baseline() -> Explorer:
-    """Measure the glass model's logits from each type in turn."""
+    """Measure the glass model's logits from each type in turn.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.baseline()
+    """
     fit = multinomial("Type ~ Ba + Mg + Al", data.glass())
     return Explorer(
         description=(

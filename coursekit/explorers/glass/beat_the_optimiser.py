@@ -22,7 +22,14 @@ FLOOR = -220.0
 
 
 def beat_the_optimiser() -> Explorer:
-    """Tune the two logits of `Type ~ Al` by hand, and try to reach the maximum likelihood."""
+    """Tune the two logits of `Type ~ Al` by hand, and try to reach the maximum likelihood.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.beat_the_optimiser()
+    """
     glass = data.glass()
     in_order = glass.sort_values("Al")  # Neighbours move alike, which makes the film lighter.
     al, y = in_order["Al"].to_numpy(), in_order["Type"].cat.codes.to_numpy()

@@ -19,7 +19,14 @@ GRID = EDGE * np.linspace(0.01, 1, 100) ** 2  # closest together where the curve
 
 
 def chi_squared_tail() -> Explorer:
-    """Move G² and its degrees of freedom, and read the p-value as an area."""
+    """Move G² and its degrees of freedom, and read the p-value as an area.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.chi_squared_tail()
+    """
     return Explorer(
         description=(
             "A chi-squared density, with the area to the right of the statistic shaded. A second "

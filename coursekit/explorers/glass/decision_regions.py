@@ -23,7 +23,14 @@ NEAR = 0.5  # fragments whose Ba is this close to the slice are drawn
 
 
 def decision_regions() -> Explorer:
-    """Slice the glass model at one value of Ba, and map its prediction over Mg and Al."""
+    """Slice the glass model at one value of Ba, and map its prediction over Mg and Al.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.decision_regions()
+    """
     glass = data.glass()
     fit = multinomial("Type ~ Ba + Mg + Al", glass)
     oxides, codes = glass[["Ba", "Mg", "Al"]].to_numpy(), glass["Type"].cat.codes.to_numpy()

@@ -28,7 +28,14 @@ from coursekit.models.multinomial import multinomial
 
 
 def fragment() -> Explorer:
-    """Change fragment 1's barium, magnesium and aluminium, and predict its type again."""
+    """Change fragment 1's barium, magnesium and aluminium, and predict its type again.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.fragment()
+    """
     glass = data.glass()
     fit = multinomial("Type ~ Ba + Mg + Al", glass)
     ba, mg, al = (float(glass[oxide].iloc[0]) for oxide in ("Ba", "Mg", "Al"))

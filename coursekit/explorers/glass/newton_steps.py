@@ -25,7 +25,14 @@ CIRCLE = Path.unit_circle()
 
 
 def newton_steps() -> Explorer:
-    """Choose a start, and follow Newton's steps to the maximum of the log-likelihood."""
+    """Choose a start, and follow Newton's steps to the maximum of the log-likelihood.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.newton_steps()
+    """
     counts = np.bincount(data.glass()["Type"].cat.codes)
     return Explorer(
         description=(

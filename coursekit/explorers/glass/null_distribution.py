@@ -25,7 +25,14 @@ Statistics = dict[tuple[int, int], Array]
 
 
 def null_distribution() -> Explorer:
-    """Simulate glass types from Ba, Mg and Al alone, and test predictors that play no part."""
+    """Simulate glass types from Ba, Mg and Al alone, and test predictors that play no part.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.null_distribution()
+    """
     return Explorer(
         description=(
             "A histogram of G² from data sets simulated under the reduced model, with the "

@@ -23,7 +23,14 @@ Z = ndtri(0.975)
 
 
 def probability_curves() -> Explorer:
-    """Follow the glass types' probabilities along Al, with Ba at 0 and Mg where you put it."""
+    """Follow the glass types' probabilities along Al, with Ba at 0 and Mg where you put it.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.probability_curves()
+    """
     glass = data.glass()
     fit = multinomial("Type ~ Ba + Mg + Al", glass)
     coef, no_barium = fit.coef.to_numpy(), glass.query("Ba == 0")[["Mg", "Al"]].to_numpy()

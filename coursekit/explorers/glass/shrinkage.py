@@ -33,7 +33,14 @@ class Path(NamedTuple):
 
 
 def shrinkage() -> Explorer:
-    """Turn up a ridge or a lasso on the glass, and watch the slopes and the held-out loss."""
+    """Turn up a ridge or a lasso on the glass, and watch the slopes and the held-out loss.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.shrinkage()
+    """
     glass = data.glass()
     paths = {method: path_of(glass, method) for method in METHODS}
     return Explorer(

@@ -18,7 +18,16 @@ LIMIT = 2
 
 
 def softmax() -> Explorer:
-    """Move the two baseline logits, and follow them through the softmax."""
+    """Move the two baseline logits, and follow them through the softmax.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.softmax()
+        >>> "logit" in explorer.description
+        True
+    """
     return Explorer(
         description=(
             "Three bar charts in a row show the logits of glass types 1, 2 and 7, their odds "

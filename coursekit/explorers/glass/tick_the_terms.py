@@ -25,7 +25,14 @@ Models = dict[tuple[str, ...], Submodel]
 
 
 def tick_the_terms() -> Explorer:
-    """Choose the reduced model's predictors, and test it against the full model."""
+    """Choose the reduced model's predictors, and test it against the full model.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.tick_the_terms()
+    """
     models = every_subset()
     return Explorer(
         description=(

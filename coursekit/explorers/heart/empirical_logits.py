@@ -37,7 +37,14 @@ class Check(NamedTuple):
 
 
 def empirical_logits() -> Explorer:
-    """Check proportional odds one predictor at a time, and see what a larger study would say."""
+    """Check proportional odds one predictor at a time, and see what a larger study would say.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.empirical_logits()
+    """
     return Explorer(
         description=(
             "Four lines join the observed cumulative logits across the groups of a predictor. "

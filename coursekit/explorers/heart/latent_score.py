@@ -27,7 +27,14 @@ TOPS = (0.26, 0.33)
 
 
 def latent_score() -> Explorer:
-    """Slide the latent variable past the heart model's cutpoints, and move them."""
+    """Slide the latent variable past the heart model's cutpoints, and move them.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.latent_score()
+    """
     cutpoints = ordinal("output ~ sex + ca", data.heart()).cutpoints.to_numpy().round(1)
     return Explorer(
         description=(

@@ -32,7 +32,14 @@ Fitted = dict[str, tuple[Array, Array, Array]]
 
 
 def links() -> Explorer:
-    """Fit the heart model with a logit, probit or cloglog link, and compare one patient's areas."""
+    """Fit the heart model with a logit, probit or cloglog link, and compare one patient's areas.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.links()
+    """
     heart = data.heart()
     patients = pd.DataFrame({"sex": np.repeat([0, 1], 4), "ca": np.tile(range(4), 2)})
     fitted: Fitted = {}

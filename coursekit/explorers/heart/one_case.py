@@ -26,7 +26,14 @@ SIZES = [60, 303]
 
 
 def one_case() -> Explorer:
-    """Change patient 1's oldpeak and severity, and compare the fits with and without him."""
+    """Change patient 1's oldpeak and severity, and compare the fits with and without him.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.one_case()
+    """
     heart = data.heart()[["oldpeak", "output"]].astype({"output": int})
     return Explorer(
         description=(

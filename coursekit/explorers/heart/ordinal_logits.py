@@ -31,7 +31,14 @@ USED = {
 
 
 def ordinal_logits() -> Explorer:
-    """Subtract xβ from one kind of ordinal logit, and see what the other two kinds do."""
+    """Subtract xβ from one kind of ordinal logit, and see what the other two kinds do.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.ordinal_logits()
+    """
     start: Array = np.asarray(data.heart()["output"].value_counts(normalize=True, sort=False))
     return Explorer(
         description=(

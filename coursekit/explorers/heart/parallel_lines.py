@@ -21,7 +21,14 @@ CA = np.linspace(0, 3, 31)
 
 
 def parallel_lines() -> Explorer:
-    """Tilt one of the heart model's four lines for men, and watch the five probabilities."""
+    """Tilt one of the heart model's four lines for men, and watch the five probabilities.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.parallel_lines()
+    """
     fit = ordinal("output ~ sex + ca", data.heart())
     sex, ca = fit.coef
     heights = fit.cutpoints.to_numpy() - sex

@@ -22,7 +22,14 @@ SEXES = ("female", "male")  # in the order of their codes
 
 
 def patient() -> Explorer:
-    """Change a patient's sex and vessel count, and follow the arithmetic to five probabilities."""
+    """Change a patient's sex and vessel count, and follow the arithmetic to five probabilities.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.patient()
+    """
     fit = ordinal("output ~ sex + ca", data.heart())
     return Explorer(
         description=(

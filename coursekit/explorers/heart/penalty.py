@@ -16,7 +16,14 @@ ENDS = np.array([0, 42])
 
 
 def penalty() -> Explorer:
-    """Compare the models on the heart data's two AIC paths, at any penalty for a parameter."""
+    """Compare the models on the heart data's two AIC paths, at any penalty for a parameter.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.penalty()
+    """
     found = searches()
     stops = [0, 0.3, 0.6, 0.7, 1, 1.5, 3, 4, 5, 5.7, 7, 8, 10]
     return Explorer(

@@ -16,7 +16,14 @@ TICKS = np.array([-100, -30, -10, -3, 0, 3, 10])
 
 
 def selection_path() -> Explorer:
-    """Step through forward selection by AIC on the heart data, for either model."""
+    """Step through forward selection by AIC on the heart data, for either model.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.selection_path()
+    """
     found = searches()
     tried = found["ordinal"].candidates
     terms = list(tried.loc[tried["step"] == 1, "term"])

@@ -30,7 +30,14 @@ class Studies(NamedTuple):
 
 
 def collinearity() -> Explorer:
-    """Raise the correlation between a predictor that matters and one that does not."""
+    """Raise the correlation between a predictor that matters and one that does not.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.collinearity()
+    """
     stops = [0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.87, 0.9, 0.93, 0.96, 0.98, HIGHEST]
     studies = simulate()
     return Explorer(

@@ -30,7 +30,14 @@ class Split(NamedTuple):
 
 
 def held_out() -> Explorer:
-    """Choose how many flowers the model of the two sepal measurements may learn from."""
+    """Choose how many flowers the model of the two sepal measurements may learn from.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.held_out()
+    """
     iris = data.iris()
     seeds = range(1, SHUFFLES + 1)
     splits = {(size, seed): split(iris, size, seed) for size in SIZES for seed in seeds}

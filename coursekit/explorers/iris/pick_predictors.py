@@ -34,7 +34,14 @@ class Predictions(NamedTuple):
 
 
 def pick_predictors() -> Explorer:
-    """Choose the measurements from which to predict an iris's species."""
+    """Choose the measurements from which to predict an iris's species.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.pick_predictors()
+    """
     iris = data.iris()
     predictions = {}
     for across, up in combinations_with_replacement(SPANS, 2):

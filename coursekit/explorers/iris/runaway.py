@@ -34,7 +34,14 @@ class Outcome(NamedTuple):
 
 
 def runaway() -> Explorer:
-    """Move one versicolor's petal length from among the setosas to beyond them."""
+    """Move one versicolor's petal length from among the setosas to beyond them.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.runaway()
+    """
     flowers = data.iris().head(100)
     lengths = flowers["Petal.Length"].to_numpy()
     versicolor = (flowers["Species"] == "versicolor").to_numpy()

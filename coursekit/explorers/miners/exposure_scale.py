@@ -32,7 +32,14 @@ class Outcome(NamedTuple):
 
 
 def exposure_scale() -> Explorer:
-    """Raise the miners' years of exposure to a power, and compare the fit with the counts."""
+    """Raise the miners' years of exposure to a power, and compare the fit with the counts.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.exposure_scale()
+    """
     miners = data.miners()
     slider = Slider("Exponent of years (0 is log)", -1, 2.5, 0.25, default=1.0, frames=15)
     for power in slider.stops:  # They are all of its values, so no move waits for a fit.

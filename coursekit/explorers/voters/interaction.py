@@ -23,7 +23,14 @@ GROUPS = {"no degree": "-", "degree": "--"}
 
 
 def interaction() -> Explorer:
-    """Turn the voters' interaction of views and degree up or down, and watch both scales."""
+    """Turn the voters' interaction of views and degree up or down, and watch both scales.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.interaction()
+    """
     fit = multinomial(f"party ~ I(views - {MIDDLE}) * degree", data.voters())
     return Explorer(
         description=(

@@ -20,7 +20,14 @@ COLOURS = style.colours(4)
 
 
 def near_twin() -> Explorer:
-    """Offer the voters an imagined fourth answer, and choose how much it is like Independent."""
+    """Offer the voters an imagined fourth answer, and choose how much it is like Independent.
+
+    Returns:
+        The explorer, which shows itself as the last line of a cell.
+
+    Example:
+        >>> explorer = ck.explore.near_twin()
+    """
     return Explorer(
         description=(
             "Three bar charts of one voter's probabilities. The first has the survey's three "

@@ -47,16 +47,20 @@ class Kind:
     ) -> Question:
         """This kind of question, on a study.
 
-        Parameters
-        ----------
-        study : from `kinds.study(fit)`.
-        marks : for the whole question, to be shared among its parts in the usual proportions.
-        title : a heading in place of the usual one.
-        say : a sentence of your own, in plain text, to open the question.
+        Args:
+            study: The result of `kinds.study(fit)`.
+            marks: For the whole question, to be shared among its parts in the usual proportions.
+            title: A heading in place of the usual one.
+            say: A sentence of your own, in plain text, to open the question.
 
-        Examples
-        --------
-        >>> ratio = kinds.odds_ratio(votes, marks=6, say="The survey was made in 1996.")
+        Returns:
+            The question, to be named in a key.
+
+        Example:
+            >>> from coursekit.exercises import kinds
+            >>> votes = kinds.study(ck.multinomial("party ~ age + degree", ck.data.voters()))
+            >>> kinds.odds_ratio(votes, marks=6, say="The survey was made in 1996.").marks
+            6
         """
         declare = question(
             wording.tidy(title) or self.title,

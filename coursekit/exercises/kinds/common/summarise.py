@@ -29,16 +29,18 @@ def study(
 ) -> Study:
     """Summarise a fitted model, for the ready-made questions to be drawn from.
 
-    Parameters
-    ----------
-    fit : a logistic, multinomial or proportional-odds fit, by maximum likelihood.
-    words : what a variable is, by its column's name, in words that follow "`age` is".
-    case, cases : what to call one row of the table, and several.
+    Args:
+        fit: A logistic, multinomial or proportional-odds fit, by maximum likelihood.
+        words: What a variable is, by its column's name, in words that follow "`age` is".
+        case, cases: What to call one row of the table, and several.
 
-    Examples
-    --------
-    >>> fit = ck.multinomial("party ~ age + degree", ck.data.voters())
-    >>> votes = kinds.study(fit, {"age": "age in years"}, case="voter", cases="voters")
+    Returns:
+        The study, which each kind of question takes.
+
+    Example:
+        >>> from coursekit.exercises import kinds
+        >>> fit = ck.multinomial("party ~ age + degree", ck.data.voters())
+        >>> votes = kinds.study(fit, {"age": "age in years"}, case="voter", cases="voters")
     """
     _refuse_other_models(fit)
     sample = sample_of(fit)
