@@ -13,7 +13,8 @@ from coursekit.data.cells import DECIMAL_MARKS, label
 from coursekit.data.columns import CellColumn
 from coursekit.data.labelled import ValueLabels
 from coursekit.data.layout import Layout, NamedCells, find_table
-from coursekit.errors import CoursekitError, suggestion
+from coursekit.data.refusals import NoSuchColumn
+from coursekit.errors import CoursekitError
 
 Several = str | float | Iterable[str | float]
 
@@ -122,7 +123,7 @@ def _check_options(names: list[str], wanted: list[str] | None, meanings: Meaning
     mentioned += [*meanings.missing, *meanings.decimal, *(wanted or [])]
     for name in mentioned:
         if name not in names:
-            raise CoursekitError(f"It has no column {name!r}. {suggestion(name, names)}")
+            raise NoSuchColumn(name, names)
     for mark in meanings.decimal.values():
         if mark not in (None, *DECIMAL_MARKS):
             raise CoursekitError(f"The decimal mark is '.' or ',', not {mark!r}.")

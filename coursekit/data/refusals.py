@@ -1,6 +1,6 @@
 """The reader's refusals that a caller may want to answer, or to word in its own terms."""
 
-from coursekit.errors import CoursekitError, listing
+from coursekit.errors import CoursekitError, listing, suggestion
 
 
 class UnclearEncoding(CoursekitError):
@@ -26,3 +26,11 @@ class SeveralSheets(CoursekitError):
         self.sheets = sheets
         self.cause = f"It has {listing(sheets)}."
         super().__init__(f"{self.cause} Choose one, as in sheet={sheets[0]!r}.")
+
+
+class NoSuchColumn(CoursekitError):
+    """An option names `column`, which the file lacks."""
+
+    def __init__(self, column: str, names: list[str]) -> None:
+        self.column = column
+        super().__init__(f"It has no column {column!r}. {suggestion(column, names)}")

@@ -157,6 +157,7 @@ def test_a_bad_command_writes_nothing(options, message):
         (TOP + 'order = ["a"]\n[questions]\npredict = {}', "line 4: No row .* category 'a'"),
         (TOP.replace("= 1", "= 2"), "line 1: A later coursekit"),
         (TOP.replace("people", "gone") + "[questions]\npredict = {}", "line 2: gone.csv"),
+        (TOP.replace("~", "~ agge +") + "[questions]\npredict = {}", "line 3: .* no column 'agge'"),
         (TOP.replace("+", "+*") + "[questions]\npredict = {}", "line 3: Cannot read the formula"),
     ],
 )

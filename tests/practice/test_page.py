@@ -396,3 +396,11 @@ def test_writing_and_ticks_reach_the_grader_from_the_page(student, tmp_path, clo
     names = {}
     exec(tagged(nbformat.from_dict(notebook), "answer")[0].source.partition("q1.check")[0], names)
     assert names["meaning"] == words
+
+
+def test_a_page_that_may_run_no_script_says_what_to_do(built, browser):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((built.site / "practice" / "02-softmax.html").as_uri())
+        notice = page.get_by_text("A preview inside Canvas")
+        assert notice.is_visible() and "Download the page" in notice.inner_text()

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from coursekit.data import read
+from coursekit.data.refusals import NoSuchColumn
 from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.exercises.kinds.common.design import as_text
 from coursekit.exercises.kinds.common.study import Study
@@ -64,8 +65,15 @@ def _table(settings: Settings, folder: Path) -> pd.DataFrame:
         columns = _columns_in(settings.model)
     if columns and settings.weights not in (None, *columns):
         columns.append(str(settings.weights))
+    path = folder / Path(settings.data).expanduser()
     with setting("data"):
-        table = read(folder / Path(settings.data).expanduser(), columns=columns, **settings.reading)
+        try:
+            table = read(path, columns=columns, **settings.reading)
+        except NoSuchColumn as refusal:
+            if refusal.column not in (columns or ()):
+                raise
+            naming = "weights" if refusal.column == settings.weights else "model"
+            raise BadSetting(refusal, naming) from None
     # A refusal of a row quotes its label, by which the lecturer must find it in the file.
     return table.set_axis([f"{row} below the header" for row in range(1, len(table) + 1)])
 
