@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections import namedtuple
 from operator import attrgetter
 from pathlib import Path
 from textwrap import dedent
@@ -12,6 +13,7 @@ from coursekit.models.ordinal import OrdinalFit
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 FITS = [LogisticFit, MultinomialFit, OrdinalFit]
+Member = namedtuple("Member", ["name", "value", "kinds"])
 
 # The lessons print these in full, so each has one line, and its example is in its module.
 DERIVATIONS = ["softmax_from_logits", "category_probabilities", "likelihood_ratio_test"]
@@ -85,13 +87,14 @@ def names_in(module):
 
 
 def fit_members():
-    """For each public property and method of a fit, its name and the kinds of fit that have it."""
+    """The public properties and methods. Kinds of fit that explain one alike share its entry."""
     members = {}
     for fit in FITS:
-        for name, member in inspect.getmembers(fit):
+        for name, value in inspect.getmembers(fit):
             if not name.startswith("_") and name != "kind":
-                members.setdefault((name, member), []).append(fit.kind)
-    return sorted(members.items(), key=lambda item: item[0][0])
+                member = members.setdefault((name, inspect.getdoc(value)), Member(name, value, []))
+                member.kinds.append(fit.kind)
+    return sorted(members.values(), key=attrgetter("name"))
 
 
 def sections(documented):
@@ -156,7 +159,7 @@ def topic(names):
 
 def fit_chapter():
     properties, methods = [], []
-    for (name, member), kinds in fit_members():
+    for name, member, kinds in fit_members():
         only = "" if len(kinds) == len(FITS) else f" ({' and '.join(kinds)})"
         if isinstance(member, property):
             summary = " ".join(sections(member)["Summary"].split())

@@ -13,7 +13,7 @@ from tests.docs.reference import DERIVATIONS, arguments, named, names_in, sectio
 
 NAMES = [name for name in ck.__all__ if not inspect.ismodule(named(name))]
 NAMES += [*names_in("data"), *names_in("plot"), *names_in("explore")]
-MEMBERS = [member for (_, member), _ in reference.fit_members()]
+MEMBERS = [member.value for member in reference.fit_members()]
 
 FUNCTIONS = {name: named(name) for name in NAMES if name not in DERIVATIONS}
 FUNCTIONS |= {member.__qualname__: member for member in MEMBERS if inspect.isfunction(member)}
@@ -37,7 +37,7 @@ def test_the_page_misses_no_public_name():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_member_of_a_fit_is_explained(kind):
-    explained = {name for (name, member), _ in reference.fit_members() if inspect.getdoc(member)}
+    explained = {member.name for member in reference.fit_members() if kind in member.kinds}
     public = {name for name in dir(fitted(kind, "x", simulated(0))) if not name.startswith("_")}
     assert public - explained == {"kind"}
     assert all(inspect.getdoc(member) for member in MEMBERS)
