@@ -41,6 +41,7 @@ class Visitor:
 
     def stuck_sliders(self):
         stuck = []
+        self.page.emulate_media(reduced_motion="reduce")  # Easing would pass for a new picture.
         for figure in self.page.locator(".explorer").all():
             figure.evaluate(REVEAL_IT)
             for slider in figure.locator("input[type=range]:enabled").all():

@@ -28,7 +28,7 @@ def explorers_in(path, on_slides=False):
 
 
 def test_nothing_is_overfull_or_left_out(real):
-    progress = ("Running", "Printing", "Published", "The solutions")
+    progress = ("Running", "Printing", "Published", "Your own copy")
     assert [line for line in real.said.splitlines() if line and not line.startswith(progress)] == []
 
 

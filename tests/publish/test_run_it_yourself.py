@@ -25,7 +25,7 @@ def test_a_site_on_disk_gives_the_wheel_to_upload(tiny, visitor):
         page.get_by_role("link", name=wheel_name()).click()
     assert saved.value.suggested_filename == wheel_name()
     assert saved.value.path().read_bytes() == (tiny.site / wheel_name()).read_bytes()
-    assert list(tiny.lecturer.glob("*.whl")) == []
+    assert (tiny.lecturer / wheel_name()).read_bytes() == saved.value.path().read_bytes()
 
     page.set_viewport_size(PHONE)
     for theme in ("light", "dark"):
