@@ -1,4 +1,4 @@
-"""The lessons of release 0.1, as students have saved them, still run."""
+"""The lessons of each release, as students have saved them, still run."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-CELLS = json.loads(Path(__file__).with_name("release-0.1.json").read_text(encoding="utf-8"))
+CELLS = {
+    f"{release.stem}/{lesson}": cells
+    for release in sorted(Path(__file__).parent.glob("release-*.json"))
+    for lesson, cells in json.loads(release.read_text(encoding="utf-8")).items()
+}
 
 
 @pytest.mark.filterwarnings("error", "ignore:FigureCanvasAgg is non-interactive")
