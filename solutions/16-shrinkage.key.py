@@ -38,6 +38,8 @@ SIGNS_KEPT = Mistake(
 PENALTIES_SWAPPED = Mistake(
     "Ridge and lasso swapped", "That is the other penalty. Ridge uses β², and the lasso uses |β|."
 )
+PENALTY_ALONE = Mistake("The penalty alone given for J", "That is the penalty. Add the log loss.")
+LASSO_HALVED = Mistake("The lasso's penalty halved", "Only ridge's penalty has a half in it.")
 SHARE_REMOVED = Mistake(
     "The part removed given for the part kept",
     "That is how much ridge takes away. It keeps the share h / (h + λ).",
@@ -51,7 +53,7 @@ PAST_ZERO = Mistake(
 )
 CHOSEN_BY_TRAINING = Mistake(
     "The strength chosen by training loss",
-    "The training loss always prefers the weakest penalty. Use the held-out loss.",
+    "The training loss always prefers the weakest penalty. Look for the least held-out loss.",
 )
 ZERO_AS_NO_EFFECT = Mistake(
     "A slope of 0 taken as no effect",
@@ -132,6 +134,7 @@ def price_of_a_fit(draw):
                     HALF_LEFT_OUT: lambda loss: loss + 2 * ridge,
                     INTERCEPT_PENALISED: lambda loss: loss + ridge + strength * intercept**2 / 2,
                     PENALTIES_SWAPPED: lambda loss: loss + lasso,
+                    PENALTY_ALONE: ridge,
                     PENALTY_SUBTRACTED.saying("Add the penalty: it is a cost."): (
                         lambda loss: loss - ridge
                     ),
@@ -145,6 +148,11 @@ def price_of_a_fit(draw):
                     SIGNS_KEPT: lambda loss: loss + strength * slopes.sum(),
                     INTERCEPT_PENALISED: lambda loss: loss + lasso + strength * intercept,
                     PENALTIES_SWAPPED: lambda loss: loss + ridge,
+                    PENALTY_SUBTRACTED.saying("Add the penalty: it is a cost."): (
+                        lambda loss: loss - lasso
+                    ),
+                    LASSO_HALVED: lambda loss: loss + lasso / 2,
+                    PENALTY_ALONE: lasso,
                 },
             ),
         ],
@@ -361,6 +369,9 @@ def one_step_down(draw):
                     NO_PENALTY_IN_GRADIENT: terms.mean(),
                     GRADIENT_SUMMED: terms.sum() + pull,
                     ERRORS_REVERSED: pull - terms.mean(),
+                    PENALTIES_SWAPPED.saying("Ridge adds λβ to the derivative, and not λ."): (
+                        terms.mean() + strength
+                    ),
                 },
             ),
             Number(

@@ -6,7 +6,14 @@ of its diagnosis must match, and a colon may follow it with a note. `HONEST` is 
 right work that is rounded on the way. It may be a function of the number of places kept.
 """
 
-from tests.exercises.slips import checking, classifiers, functions, nominal, ordinal  # noqa: F401
+from tests.exercises.slips import (  # noqa: F401
+    checking,
+    classifiers,
+    functions,
+    nominal,
+    ordinal,
+    shrinkage,
+)
 from tests.exercises.slips.usual import HONEST, SLIPS
 
 __all__ = ["HONEST", "SLIPS"]
