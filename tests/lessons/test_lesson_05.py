@@ -108,11 +108,13 @@ def test_with_one_parameter_the_exact_distribution_is_close_to_chi_squared():
     assert chance[statistics > chi2.isf(0.05, 1)].sum() == pytest.approx(0.05, abs=0.01)
 
 
-def test_the_first_test_is_regular_and_simulation_agrees_with_it():
+def test_the_first_test_is_not_separated_and_simulation_gives_a_larger_p_but_the_same_verdict():
     reduced = ck.multinomial("Type ~ Ba + Mg + Al", ck.data.glass())
     full = reduced.refit([*reduced.terms, "RI", "Na"])
     assert not full.separated
-    assert np.mean(simulated()[2, 175] >= reduced.deviance - full.deviance) < 0.02
+    statistic, by_chance = reduced.deviance - full.deviance, simulated()[2, 175]
+    assert np.mean(by_chance >= statistic) < 0.02
+    assert by_chance.mean() > 4.3  # The curve's mean is 4, so its tail is too thin.
 
 
 def test_walds_statistic_can_shrink_as_the_effect_grows():

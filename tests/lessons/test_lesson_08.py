@@ -6,7 +6,10 @@ import pytest
 from scipy.stats import binom, binomtest, chi2
 
 import coursekit as ck
+from coursekit.course.files import read_notebook
 from coursekit.explorers.heart.searches import searches
+from tests.lessons.course import ROOT, markdown
+from tests.lessons.numbers import printed_by
 
 COMPLETE = ck.data.heart().dropna()
 EVERY = ck.ordinal("output ~ .", COMPLETE)
@@ -88,6 +91,23 @@ def test_no_selection_predicts_better_with_other_folds_too():
     assert every.log_loss < selected.log_loss
     assert every.accuracy == pytest.approx(0.6, abs=0.03)
     assert 2 * 297 * selected.log_loss > searches()["ordinal"].fit.aic
+
+
+def test_the_core_quotes_the_deviances_that_the_trial_of_ridge_prints():
+    cells = read_notebook(ROOT / "notebooks" / "08-choosing-a-model.ipynb").cells
+    (trial,) = (cell for cell in cells if cell.source.startswith("ridge = "))
+    ordinal, _, _, ridge, _ = printed_by(trial)
+    said = f"gives {ridge:.0f}. That is close to the ordinal model's {ordinal:.0f}."
+    assert said in markdown(cells)
+
+
+def test_always_saying_0_is_right_for_54_in_100():
+    assert round(100 * (COMPLETE["output"] == 0).mean()) == 54
+
+
+def test_nine_terms_fail_the_test_of_fit_more_clearly_than_thirteen():
+    nine, thirteen = (ck.goodness_of_fit(fit).p_value for fit in (searches()["ordinal"].fit, EVERY))
+    assert nine < 0.01 < thirteen < 0.05
 
 
 def test_the_rounds_do_not_all_choose_the_same_terms():

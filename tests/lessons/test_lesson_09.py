@@ -5,7 +5,7 @@ import pytest
 
 import coursekit as ck
 from coursekit.explorers.admissions import admissions_fit
-from tests.lessons.judgement import advice, set_up
+from tests.lessons.attempts import checker
 
 
 @pytest.fixture(scope="module")
@@ -77,9 +77,8 @@ def test_the_held_out_auc_is_on_average_nearer_to_that_of_new_outcomes(replays):
     assert abs(held_out - new) < fitted - new
 
 
-def test_the_task_of_judgement_refuses_leakage_and_a_model_that_throws_too_much_away(fit):
-    admitted = fit.data["admit"].to_numpy() == 1
-    task = set_up("09-thresholds-and-roc", applicants=fit.data, admitted=admitted, admit_fit=fit)
+def test_the_task_of_judgement_refuses_leakage_and_a_model_that_throws_too_much_away():
+    told = checker("09", "mended")
     verdicts = {
         ".": "could not use",
         "gpa + housing": "could not use",
@@ -88,5 +87,4 @@ def test_the_task_of_judgement_refuses_leakage_and_a_model_that_throws_too_much_
         ". - housing": "Right",
     }
     for terms, verdict in verdicts.items():
-        answer = ck.logistic(f"admit ~ {terms}", task["records"])
-        assert verdict in advice(task["goals"], answer), terms
+        assert verdict in told(f"return ck.logistic('admit ~ {terms}', records)"), terms

@@ -10,7 +10,7 @@ from matplotlib.path import Path
 import coursekit as ck
 from coursekit.explorers.iris import iris_map
 from coursekit.explorers.iris.held_out import ACROSS, SHUFFLES, SIZES, UP, split
-from tests.lessons.judgement import advice, set_up
+from tests.lessons.attempts import checker
 
 IRIS = ck.data.iris()
 
@@ -137,16 +137,15 @@ def test_without_either_certain_error_all_three_species_are_separated(flower):
 
 
 def test_the_task_of_judgement_takes_any_split_that_tests_every_species():
-    rough = ck.multinomial("Species ~ Sepal.Length", IRIS)
-    task = set_up("10-judging-a-classifier", iris=IRIS, rough=rough)
+    told = checker("10", "mended")
     answers = [
-        (task["colleague"], "not like the whole"),
-        (rough.refit(data=IRIS[30:]), "not like the whole"),
-        (rough.refit(data=IRIS[15:135]), "not like the whole"),
-        (rough, "120 flowers"),
-        (ck.multinomial("Species ~ .", IRIS[:120]), "rough model"),
-        (rough.refit(data=IRIS.groupby("Species", observed=True).head(40)), "Right"),
-        (rough.refit(data=IRIS.sample(120, random_state=0)), "Right"),
+        ("colleague", "not like the whole"),
+        ("rough.refit(data=iris[30:])", "not like the whole"),
+        ("rough.refit(data=iris[15:135])", "not like the whole"),
+        ("rough", "120 flowers"),
+        ("ck.multinomial('Species ~ .', iris[:120])", "rough model"),
+        ("rough.refit(data=iris.groupby('Species', observed=True).head(40))", "Right"),
+        ("rough.refit(data=iris.sample(120, random_state=0))", "Right"),
     ]
     for answer, verdict in answers:
-        assert verdict in advice(task["goals"], answer)
+        assert verdict in told(f"return {answer}"), answer

@@ -12,9 +12,9 @@ from scipy.stats import binom, chi2
 import coursekit as ck
 from coursekit.course.files import read_notebook
 from coursekit.explorers.iris.collinearity import CASES, STUDIES, mixing, refit, simulate
+from tests.lessons.attempts import checker
 from tests.lessons.captions import said
 from tests.lessons.course import ROOT
-from tests.lessons.judgement import advice, set_up
 
 IRIS = ck.data.iris()
 
@@ -128,7 +128,7 @@ def test_r_stops_early_on_the_glass_because_of_its_scale():
     assert r["scaled"] - exact < (r["measured"] - exact) / 1000
     assert 0.01 < r["windows"] - exact < (r["measured"] - exact) / 100
     quoted = {
-        "05-likelihood-ratio-tests": "{measured:.4f} {patient:.2f} {scaled:.3f}",
+        "05-likelihood-ratio-tests": "{measured:.4f}",
         "11-separation": "{measured:.4f} {scaled:.3f} {windows:.3f} {windows_scaled:.3f} "
         "{accuracy:.4f} {intercept_se:.4f}",
     }
@@ -158,17 +158,16 @@ def test_the_plants_p_value_is_about_one_in_a_hundred_over_every_possible_table(
 
 
 def test_the_task_of_judgement_takes_any_mend_that_loses_nothing():
-    task = set_up("11-separation")
-    heart, colleague = task["heart"], task["colleague"]
+    told, heart = checker("11", "mended"), ck.data.heart()
     assert np.sum(pd.crosstab(heart["cp"], heart["output"]).to_numpy() == 0) == 2
-    assert np.isneginf(colleague.coef.to_numpy()).sum() == 2
+    assert np.isneginf(ck.multinomial("output ~ ca + cp", heart).coef.to_numpy()).sum() == 2
     answers = [
-        (colleague, "impossible"),
-        (colleague.refit(["ca"]), "lost much"),
-        (ck.multinomial("output ~ cp", heart, method="firth"), "lost much"),
-        (colleague.refit(data=heart[heart["cp"].isin([0, 1])]), "all the patients"),
-        (ck.ordinal("output ~ ca + cp", heart), "Right"),
-        (ck.multinomial("output ~ ca + pain", heart.assign(pain=heart["cp"] != 0)), "Right"),
+        ("colleague", "impossible"),
+        ("colleague.refit(['ca'])", "lost much"),
+        ("ck.multinomial('output ~ cp', heart, method='firth')", "lost much"),
+        ("colleague.refit(data=heart[heart['cp'].isin([0, 1])])", "all the patients"),
+        ("ck.ordinal('output ~ ca + cp', heart)", "Right"),
+        ("ck.multinomial('output ~ ca + pain', heart.assign(pain=heart['cp'] != 0))", "Right"),
     ]
     for answer, verdict in answers:
-        assert verdict in advice(task["goals"], answer)
+        assert verdict in told(f"return {answer}"), answer

@@ -78,6 +78,12 @@ def test_chi_squared_and_the_standardised_residuals_suit_the_miners(tables):
     assert np.std([(t.observed - t.expected) / np.sqrt(t.expected) for t in tests]) < 0.8
 
 
+def test_the_miners_expected_counts_are_mostly_above_5_and_none_is_below_1():
+    expected = MEN[:, np.newaxis] * STRAIGHT.probabilities().to_numpy()
+    assert np.median(expected) > 5
+    assert expected.min() > 1
+
+
 def test_one_added_term_has_more_power_than_the_overall_test(tables):
     overall, added = [], []
     for table in tables:

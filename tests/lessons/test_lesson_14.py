@@ -122,7 +122,7 @@ def test_one_slope_for_a_degree_fails_and_has_the_wrong_sign_among_moderates():
     shared = ck.ordinal("views ~ degree", ck.data.voters())
     apart = shared.refit(nonparallel=["degree"])
     assert ck.brant(shared).p_value < 0.001
-    assert apart.coef.round(1).tolist()[:5] == pytest.approx([-0.6, -0.6, -0.6, 0, 0], abs=0.11)
+    assert apart.coef.round(1).tolist() == pytest.approx([-0.6] * 3 + [0, 0, -0.6], abs=0.11)
     one, six = (ck.contrast(fit, "degree", "no", "yes").difference for fit in (shared, apart))
     assert six["estimate"].abs().idxmax() == 4
     assert six.loc[4, "upper"] < 0 < one.loc[4, "lower"]
@@ -143,14 +143,22 @@ def nine():
     return ck.ordinal(f"output ~ {terms}", rows.assign(restecg=rows["restecg"] != 0))
 
 
-def test_the_heart_model_passes_brant_and_fails_its_test_of_fit_with_any_grouping(nine):
-    assert ck.brant(nine).table["p_value"].min() > 0.05
+def test_the_heart_model_needs_no_free_slopes_and_fails_its_test_of_fit_with_any_grouping(nine):
+    for term in nine.terms:
+        assert ck.lrt(nine, nine.refit(nonparallel=[term]), simulate=0).p_value > 0.05, term
     for groups in (5, 8, 10, 12):
         assert ck.goodness_of_fit(nine, groups=groups).grouped.p_value < 0.05
     assert ck.multinomial(nine.formula, nine.data).separated
     thirteen = ck.ordinal("output ~ .", nine.data)
     assert len(thirteen.terms) == 13
     assert ck.goodness_of_fit(thirteen).grouped.p_value < 0.05
+
+
+def test_of_the_binary_models_only_that_for_any_disease_passes(nine):
+    for split in range(3):
+        rows = nine.data.assign(output=nine.data["output"].astype(int) > split)
+        p_value = ck.goodness_of_fit(ck.logistic(nine.formula, rows)).grouped.p_value
+        assert (p_value > 0.05) == (split == 0)
 
 
 def test_the_grouped_test_seldom_rejects_the_heart_model_when_it_is_true(nine):

@@ -89,16 +89,20 @@ def test_the_lasso_keeps_other_predictors_in_other_samples():
     assert len(kept) >= 2
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_a_penalty_on_nine_beats_three_measurements_on_average_over_other_folds(method):
-    """The strength is chosen again in each training set, from a short list to save time."""
-    nine = penalised(method, [0.002, 0.02, 0.2])
-    three = ck.multinomial("Type ~ Ba + Mg + Al", GLASS)
+def test_with_ridge_for_both_other_folds_put_three_measurements_ahead_of_nine():
+    nine = penalised("ridge", None)
+    three = ck.multinomial("Type ~ Ba + Mg + Al", GLASS, method="ridge")
     gains = [
-        ck.cross_validate(three, seed=seed).log_loss - ck.cross_validate(nine, seed=seed).log_loss
+        ck.cross_validate(nine, seed=seed).log_loss - ck.cross_validate(three, seed=seed).log_loss
         for seed in (1, 2, 3)
     ]
     assert 0 < np.mean(gains) < 0.15
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_among_correlated_predictors_a_penalty_can_change_a_sign(method):
+    plain = ck.multinomial("Type ~ .", GLASS)
+    assert plain.coef.loc[2, "Al"] < 0 < penalised(method, 0.02).coef.loc[2, "Al"]
 
 
 def test_the_task_of_judgement_takes_any_good_strength_and_no_other():

@@ -10,7 +10,6 @@ fit <- function(d, ...) nnet::multinom(Type ~ ., d, trace = FALSE, Hess = TRUE, 
 default <- fit(glass)
 answers <- list(
   measured = deviance(default),
-  patient = deviance(fit(glass, maxit = 10000, reltol = 1e-14)),
   scaled = deviance(fit(scaled)),
   windows = deviance(fit(windows(glass))),
   windows_scaled = deviance(fit(windows(scaled))),

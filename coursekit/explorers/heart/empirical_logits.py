@@ -37,7 +37,7 @@ class Check(NamedTuple):
 
 
 def empirical_logits() -> Explorer:
-    """Check proportional odds one predictor at a time, and see what a larger study would say.
+    """Check proportional odds one predictor at a time, and test the same pattern in more rows.
 
     Returns:
         The explorer, which shows itself as the last line of a cell.
