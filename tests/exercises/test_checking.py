@@ -81,3 +81,16 @@ def test_a_preview_has_one_students_numbers_and_answers_as_text(tmp_path):
         assert not any(tag in html for tag in ("<b>", "<i>", "<script>"))
         shown.add(x)
     assert len(shown) > 1
+
+
+def test_a_lecturers_set_among_a_clones_own_is_checked_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("coursekit.exercises.sets.shipped_course", lambda: tmp_path)
+    solved = documented_set(tmp_path / "solutions")
+    run("exercises", solved, "--out", tmp_path / "out")
+    edit(
+        solved.with_name("votes.key.py"), "lambda odds: np.log(odds)", "lambda odds: -np.log(odds)"
+    )
+    with pytest.raises(CoursekitError, match="disagree"):
+        run("exercises", solved, "--out", tmp_path / "out")
+    edit(solved, "np.log(odds)", "-np.log(odds)")
+    assert "must answer it again" in run("exercises", solved, "--out", tmp_path / "out")

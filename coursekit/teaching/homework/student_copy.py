@@ -10,6 +10,7 @@ from nbformat import NotebookNode, v4
 
 from coursekit.course.files import read_notebook
 from coursekit.course.kernel import KERNELSPEC
+from coursekit.course.public import is_public_set
 from coursekit.errors import CoursekitError
 from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.questions.data_files import names_read
@@ -68,15 +69,16 @@ def student_files(
     for question in questions.questions:
         needed |= question.files
     files = {questions.notebook.name: notebook, **needed, **(data or {})}
-    if not is_shipped(questions):
+    needs_checking = not _is_the_courses_own(questions)
+    if needs_checking:
         _check_key(questions)
-        if not closed:
-            key = key_files(questions, data or {})
-            _refuse_unread(questions, key, listed=data or {})
-            files |= key
     if closed:
         files[questions.name + QUESTIONS] = closed_questions(questions).encode("utf-8")
-    if not is_shipped(questions):
+    elif not is_shipped(questions):
+        key = key_files(questions, data or {})
+        _refuse_unread(questions, key, listed=data or {})
+        files |= key
+    if needs_checking:
         refuse_wrong_solution(questions, files)
     return files
 
@@ -152,7 +154,7 @@ def after_handing_out(questions: QuestionSet, given: Collection[str] = ()) -> li
     key, asked = questions.key, questions.questions
     moves = remarks_on_moves(key, asked)
     kept = keep_draws(key, asked)
-    if is_shipped(questions):
+    if _is_the_courses_own(questions):
         return left_out(questions)
     withheld = withheld_files(questions, given)
     edits = remarks_on_edits(key, asked)
@@ -165,6 +167,11 @@ def left_out(questions: QuestionSet) -> list[str]:
         f"Left out of {questions.notebook.name}, as part of a worked answer: {opening_words(cell)}"
         for cell in sort_cells(questions.solved_cells).left_out
     ]
+
+
+def _is_the_courses_own(questions: QuestionSet) -> bool:
+    """Those are tested already. In a clone, a lecturer's new or edited key lies among them."""
+    return is_shipped(questions) and is_public_set(questions.name)
 
 
 def is_shipped(questions: QuestionSet) -> bool:
