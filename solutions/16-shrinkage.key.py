@@ -130,6 +130,7 @@ def price_of_a_fit(draw):
                 "ridge",
                 "J, with ridge's penalty.",
                 lambda loss: loss + ridge,
+                between=(0, np.inf),
                 mistakes={
                     HALF_LEFT_OUT: lambda loss: loss + 2 * ridge,
                     INTERCEPT_PENALISED: lambda loss: loss + ridge + strength * intercept**2 / 2,
@@ -144,6 +145,7 @@ def price_of_a_fit(draw):
                 "lasso",
                 "J, with the lasso's penalty.",
                 lambda loss: loss + lasso,
+                between=(0, np.inf),
                 mistakes={
                     SIGNS_KEPT: lambda loss: loss + strength * slopes.sum(),
                     INTERCEPT_PENALISED: lambda loss: loss + lasso + strength * intercept,
@@ -238,6 +240,7 @@ def read_a_path(draw):
                 "best",
                 "The strength to choose.",
                 STRENGTHS[at],
+                between=(0, np.inf),
                 within=0.0001,
                 mistakes={
                     CHOSEN_BY_TRAINING: STRENGTHS[0],
@@ -299,6 +302,7 @@ def fit_a_lasso(draw):
                 "dropped",
                 "How many measurements have a slope of 0 in both logits.",
                 len(dropped),
+                between=(0, np.inf),
                 places=0,
                 mistakes={
                     Mistake("The kept predictors counted", "Those are the ones that remain."): (

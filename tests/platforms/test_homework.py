@@ -37,8 +37,7 @@ def homework(tmp_path_factory):
 def test_as_a_quiz(homework, tmp_path):
     for to in ("moodle", "canvas"):
         coursekit("export", homework, "--to", to, "--out", tmp_path, "--copies", 3)
-    (_, introduction), (names, versions) = moodle_import(tmp_path / "hw.xml").items()
-    assert len(introduction) == 1
+    ((names, versions),) = moodle_import(tmp_path / "hw.xml").items()
     assert names[-1].endswith("(4 marks)") and len(versions) == 3
     assert sum(group.points for group in canvas_import(tmp_path / "hw.zip")[1]) == 4
 

@@ -55,7 +55,7 @@ def as_array(saved: Json) -> Array:
 
 def are_close(given: Array, wanted: Array, relative: float, absolute: float) -> NDArray[np.bool_]:
     """As np.isclose, which took most of the time of marking."""
-    with np.errstate(invalid="ignore"):
+    with np.errstate(all="ignore"):
         is_near = abs(given - wanted) <= absolute + relative * abs(wanted)
     return np.asarray((is_near & np.isfinite(wanted)) | (given == wanted))
 
