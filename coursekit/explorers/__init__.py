@@ -1,4 +1,4 @@
-"""The explorers, as `ck.explore.<name>()`. docs/explorers.md says how to write one."""
+"""The explorers, as `ck.explore.<name>()`. docs/contributing/explorers.md says how to write one."""
 
 from coursekit.explorers.admissions.costs import costs as costs
 from coursekit.explorers.admissions.intercept_and_slope import (

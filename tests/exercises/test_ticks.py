@@ -73,7 +73,9 @@ def test_one_new_file_takes_a_part_through_every_route(tmp_path, monkeypatch, re
     (tmp_path / "picks.py").write_text(source.replace("Ticks", "Picks"), encoding="utf-8")
     monkeypatch.setattr(parts, "__path__", [*parts.__path__, str(tmp_path)])
     request.addfinalizer(lambda: sys.modules.pop("coursekit.exercises.parts.picks"))
-    guide = (Path(__file__).parents[2] / "docs/architecture.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[2] / "docs/contributing/architecture.md").read_text(
+        encoding="utf-8"
+    )
     code = re.search(r"(?s)## Adding a kind of part.*?```python\n(.*?)```", guide)[1]
     key = tmp_path / "odds.key.py"
     key.write_text(code.replace("Ticks", "Picks").replace("ticks", "picks"), encoding="utf-8")

@@ -166,7 +166,9 @@ def test_faults_are_found(draw, fault):
 
 
 def test_the_example_in_the_docs_works():
-    page = (Path(__file__).parents[2] / "docs" / "explorers.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/contributing/explorers.md").read_text(
+        encoding="utf-8"
+    )
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     explorer = names["steepness"]()

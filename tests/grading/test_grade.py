@@ -206,7 +206,7 @@ def test_a_file_name_stays_text_in_a_spreadsheet(room):
 
 
 def test_the_lecturers_page_explains_every_status():
-    page = (Path(__file__).parents[2] / "docs/grading.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/marks.md").read_text(encoding="utf-8")
     assert [status for status in Status if f"\n| `{status}` |" not in page] == []
 
 

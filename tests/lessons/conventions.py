@@ -1,4 +1,4 @@
-"""The rules of docs/writing-lessons.md. Each takes a cell, and yields what to mend in it."""
+"""The rules of docs/contributing/writing-lessons.md. Each yields what to mend in a cell."""
 
 import ast
 import re

@@ -1,4 +1,4 @@
-"""A lesson's times follow the rule in docs/writing-lessons.md, wherever they are quoted."""
+"""A lesson's times follow docs/contributing/writing-lessons.md, wherever they are quoted."""
 
 import re
 

@@ -240,7 +240,9 @@ def test_refusals(call, words):
 
 
 def test_the_family_that_the_architecture_adds_works():
-    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/contributing/architecture.md").read_text(
+        encoding="utf-8"
+    )
     (source,) = re.findall(
         r"```python\n(.*?)```", page.split("## Adding a family")[1].split("\n## ")[0], re.DOTALL
     )

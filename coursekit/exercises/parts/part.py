@@ -1,4 +1,4 @@
-"""What every kind of part provides. docs/architecture.md shows how to add one."""
+"""What every kind of part provides. docs/contributing/architecture.md shows how to add one."""
 
 import inspect
 from abc import ABC, abstractmethod

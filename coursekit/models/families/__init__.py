@@ -1,4 +1,4 @@
-"""One file for each model. docs/architecture.md shows how to add one."""
+"""One file for each model. docs/contributing/architecture.md shows how to add one."""
 
 from collections.abc import Hashable
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""One file for each learning platform or grader. docs/architecture.md shows how to add one."""
+"""One file for each platform or grader. To add one, see docs/contributing/architecture.md."""
 
 from functools import cache
 from importlib import import_module

@@ -156,7 +156,9 @@ def test_dollars_in_a_feedback_notebook_are_not_maths(module, room):
 
 
 def test_the_platform_that_the_architecture_adds_works(module, room):
-    page = (Path(__file__).parents[3] / "docs/architecture.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/contributing/architecture.md").read_text(
+        encoding="utf-8"
+    )
     section = page.split("## Adding a platform")[1].split("\n## ")[0]
     (source,) = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
     names = {}

@@ -1,1 +1,1 @@
-"""A set's calculator questions as a web page. docs/practice.md says how it works."""
+"""A set's calculator questions as a web page. See docs/contributing/internals.md."""
