@@ -109,6 +109,8 @@ def report(
         if name in study.predictors and 2 < fit.data[name].nunique() <= MOST_CODES:
             yield f"{name!r} is taken as a number. If it holds codes, write it in C( )."
     yield from _left_out(reasons)
+    for name in (name for name in marks if KINDS[name].files):
+        yield f"{name} hands out the model's columns of your data. Delete it if they are private."
     yield f"{path} lists {len(marks)} question{'s' * (len(marks) > 1)}. Keep those you want. Then:"
     quoted = shlex.quote(path.as_posix())
     yield f"  coursekit publish {quoted} --out site"
