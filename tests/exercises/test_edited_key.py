@@ -24,7 +24,7 @@ from coursekit.exercises.saved.records import read_record, recorded
 from coursekit.exercises.sets import load_set
 from coursekit.teaching.grading.grades import score_answers
 from coursekit.teaching.homework.student_copy import blank_notebook
-from tests.exercises.helpers import documented_set
+from tests.exercises.helpers import DOT, documented_set
 
 RELEASED = Path(__file__).with_name("release-0.1")
 CLASS = [f"s{number}" for number in range(1000, 1030)]
@@ -235,3 +235,16 @@ def test_a_lecturer_is_told_when_typed_answers_would_no_longer_be_right(tmp_path
     hand_out(quiz, tmp_path / "out")
     edited(quiz, edit)
     assert ("must answer it again" in hand_out(quiz, tmp_path / "out")) == told
+
+
+def test_a_closed_set_of_release_0_2_takes_every_kind_of_answer(tmp_path, monkeypatch):
+    # That release made this file, for one ID.
+    released = RELEASED.with_name("release-0.2")
+    shutil.copy(released / "old.questions.json", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    questions = load_set(released / "old.key.py")
+    sheet = open_set("old", "ab1234")
+    sheet.ask(1).check(**questions.problem(1, "ab1234").answers | {"bars": DOT})
+    (marked,) = mark_set(questions, "ab1234", sheet.records)
+    assert [verdict.status for verdict in marked.verdicts] == ["right"] * 5 + ["recorded"] * 2
+    assert not (marked.stale or any(verdict.doubt for verdict in marked.verdicts))
