@@ -231,7 +231,8 @@ def fit_in_code(page):
     names = {}
     exec(page.code, names)
     left, right = names["formula"].split(" ~ ")
-    design = model_matrix(right, names["data"]).iloc[:, 1:]
+    text = names["data"].select_dtypes("str")  # formulaic 1.2 takes only objects for factors.
+    design = model_matrix(right, names["data"].astype(dict.fromkeys(text, object))).iloc[:, 1:]
     design.columns = [plain(name) for name in design.columns]
     centre, spread = design.mean(), design.std()
     x = (design - centre) / spread
