@@ -6,14 +6,14 @@ import textwrap
 
 import numpy as np
 
+import coursekit as ck
 from coursekit.course.files import read_notebook
 from tests.lessons.course import LESSONS, tagged
 
 
 def checker(lesson, function):
     """Run a lesson up to a task, without its pictures. The result tries a body for the function."""
-    path = next(path for path in LESSONS if path.name.startswith(lesson))
-    code = [cell for cell in read_notebook(path).cells if cell.cell_type == "code"]
+    code = [cell for cell in _cells_of(lesson) if cell.cell_type == "code"]
     task = next(cell for cell in code if cell.source.startswith(f"def {function}("))
     names = {}
     with np.printoptions(), contextlib.redirect_stdout(io.StringIO()):
@@ -31,3 +31,17 @@ def checker(lesson, function):
         return printed.getvalue()
 
     return told
+
+
+def judge(lesson, answer, names):
+    """Check one answer to a task of judgement. Only the task's own cells run, on these names."""
+    cells = _cells_of(lesson)
+    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
+    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
+    for cell in cells[heading + 1 : task]:
+        exec(cell.source, names)
+    ck.check(lambda: eval(answer, names), that=names["goals"])
+
+
+def _cells_of(lesson):
+    return read_notebook(next(path for path in LESSONS if path.name.startswith(lesson))).cells

@@ -11,7 +11,8 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import coursekit as ck
 from coursekit.course.files import read_notebook
-from tests.lessons.course import ROOT, tagged, tasks_in
+from tests.lessons.attempts import judge
+from tests.lessons.course import ROOT, tasks_in
 
 ORDER = ["None", "Mild", "Severe"]
 CLINIC = ck.data.read(ck.data.clinic_file(), merge=["Disease"]).rename(
@@ -235,10 +236,5 @@ def test_the_odds_ratio_task_takes_z_rounded_or_exact(written, instead, verdict,
 )
 def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
     names = {"ck": ck, "patients": CLINIC, "np": np}
-    cells = read_notebook(ROOT / "notebooks" / "12-your-own-data.ipynb").cells
-    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
-    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
-    for cell in cells[heading + 1 : task]:
-        exec(cell.source, names)
-    ck.check(lambda: eval(answer, names), that=names["goals"])
+    judge("12", answer, names)
     assert said in capsys.readouterr().out.splitlines()[-1]

@@ -9,7 +9,8 @@ from scipy.stats import chi2
 import coursekit as ck
 from coursekit.course.files import read_notebook
 from coursekit.derivations.goodness import deviance_statistic
-from tests.lessons.course import ROOT, tagged, tasks_in
+from tests.lessons.attempts import judge
+from tests.lessons.course import ROOT, tasks_in
 
 GRADES = ["normal", "mild", "severe"]
 COUNTS = "cbind(normal, mild, severe) ~ "
@@ -216,10 +217,5 @@ def test_the_grouped_test_often_misses_a_strong_curve_among_several_predictors()
 )
 def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
     names = {"ck": ck, "pd": pd}
-    cells = read_notebook(ROOT / "notebooks" / "13-goodness-of-fit.ipynb").cells
-    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
-    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
-    for cell in cells[heading + 1 : task]:
-        exec(cell.source, names)
-    ck.check(lambda: eval(answer, names), that=names["goals"])
+    judge("13", answer, names)
     assert said in capsys.readouterr().out.splitlines()[-1]

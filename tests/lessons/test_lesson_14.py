@@ -6,10 +6,9 @@ import pytest
 from scipy import stats
 
 import coursekit as ck
-from coursekit.course.files import read_notebook
 from coursekit.explorers.heart.links import NOISE
 from coursekit.explorers.heart.ordinal_logits import USED, logits, probabilities
-from tests.lessons.course import ROOT, tagged
+from tests.lessons.attempts import judge
 
 HEART, MINERS = ck.data.heart(), ck.data.miners()
 FORMULA = "output ~ sex + ca"
@@ -186,10 +185,5 @@ def test_proportional_odds_has_the_lowest_aic():
 )
 def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
     names = {"ck": ck, "voters": ck.data.voters()}
-    cells = read_notebook(ROOT / "notebooks" / "14-beyond-proportional-odds.ipynb").cells
-    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
-    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
-    for cell in cells[heading + 1 : task]:
-        exec(cell.source, names)
-    ck.check(lambda: eval(answer, names), that=names["goals"])
+    judge("14", answer, names)
     assert said in capsys.readouterr().out.splitlines()[-1]

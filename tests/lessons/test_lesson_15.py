@@ -10,7 +10,8 @@ import coursekit as ck
 from coursekit.course.files import read_notebook
 from coursekit.explorers.voters.interaction import logits
 from coursekit.explorers.voters.near_twin import with_twin
-from tests.lessons.course import ROOT, tagged, tasks_in
+from tests.lessons.attempts import judge
+from tests.lessons.course import ROOT, tasks_in
 
 VOTERS = ck.data.voters()
 VIEWS = np.arange(1, 8)
@@ -199,10 +200,5 @@ def test_degrees_are_commonest_in_middle_life():
 )
 def test_the_task_of_judgement_goes_by_what_the_fit_does(answer, said, capsys):
     names = {"ck": ck, "np": np, "voters": VOTERS}
-    cells = read_notebook(ROOT / "notebooks" / "15-interactions-and-curves.ipynb").cells
-    task = next(at for at, cell in enumerate(cells) if tagged(cell, "judgement"))
-    heading = max(at for at in range(task) if cells[at].cell_type == "markdown")
-    for cell in cells[heading + 1 : task]:
-        exec(cell.source, names)
-    ck.check(lambda: eval(answer, names), that=names["goals"])
+    judge("15", answer, names)
     assert said in capsys.readouterr().out.splitlines()[-1]
