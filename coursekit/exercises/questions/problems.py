@@ -120,6 +120,11 @@ class Question:
     _other_draws: dict[int, list[Problem]] = field(init=False, default_factory=dict, repr=False)
 
     @property
+    def name(self) -> str:
+        """Its function's, by which its draws are kept."""
+        return self.seed.rpartition("/")[2]
+
+    @property
     def marks(self) -> int:
         """What the question is out of."""
         return sum(part.marks for part in self.variant(0).parts)
@@ -177,15 +182,16 @@ class Question:
     def edition(self) -> Edition:
         """The edition that would go out now."""
         before = self.kept_edition
-        if before.name and not self.has_changed():
+        if before.name and not self.has_changed:
             return before
         answers = {}
         for place, part in enumerate(self.variant(0).parts):
             own = [(each.parts[place], each.answers[part.name]) for each in self._problems]
             answers[part.name] = tuple(each.fingerprint(right) for each, right in own)
         name = digest(f"{before.name} {self.seed} {self.variant(0).prompt.words}")
-        return Edition(name, answers, corrected=self.has_changed())
+        return Edition(name, answers, corrected=self.has_changed)
 
+    @cached_property
     def has_changed(self) -> bool:
         """Whether it has other numbers, letters or right answers than when it last went out."""
         if self.kept and self.kept.shown not in ("", self.shown):

@@ -12,7 +12,7 @@ from coursekit.folders.transaction import transaction
 
 def draws_of(questions: Sequence[Question]) -> dict[str, Kept]:
     """The draws that these questions set, by the names of their functions."""
-    return {question.seed.rpartition("/")[2]: question.draws() for question in questions}
+    return {question.name: question.draws() for question in questions}
 
 
 def keep_draws(key: Path, questions: Sequence[Question]) -> str:
@@ -35,9 +35,9 @@ def remarks_on_moves(key: Path, questions: Sequence[Question]) -> list[str]:
     """Which questions have another number than when they last went out. Ask before keeping them."""
     before = {name: number for number, name in enumerate(_kept_draws(key), start=1)}
     moves = [
-        f"{before[name]} is now {number}"
-        for number, name in enumerate(draws_of(questions), start=1)
-        if before.get(name, number) != number
+        f"{before[question.name]} is now {question.number}"
+        for question in questions
+        if before.get(question.name, question.number) != question.number
     ]
     if not moves:
         return []
@@ -51,7 +51,7 @@ def remarks_on_moves(key: Path, questions: Sequence[Question]) -> list[str]:
 def remarks_on_edits(key: Path, questions: Sequence[Question]) -> Iterator[str]:
     """What has become of each question since it last went out."""
     afresh = f"If no student has them yet, delete {draws_path(key)} and run this again."
-    changed = [question.number for question in questions if question.has_changed()]
+    changed = [question.number for question in questions if question.has_changed]
     if changed:
         which = "Question" if len(changed) == 1 else "Each of questions"
         yield (
