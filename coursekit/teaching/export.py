@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from coursekit.display.formatting import counted
 from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.folders import require_private
 from coursekit.teaching.grading.command import named_set
@@ -122,7 +123,7 @@ def _platform_called(name: str) -> "Platform":
 
 def _export_quiz(name: str, platform: "Platform", out: Path, copies: int) -> list[str]:
     from coursekit.teaching.homework.out_folder import out_folder
-    from coursekit.teaching.platforms.quizzes.quiz import make_quiz, marks_text
+    from coursekit.teaching.platforms.quizzes.quiz import make_quiz
 
     quiz = make_quiz(named_set(name), copies)
     files = platform.quiz_files(quiz)
@@ -132,7 +133,7 @@ def _export_quiz(name: str, platform: "Platform", out: Path, copies: int) -> lis
     return [
         *(str(out / file) for file in files),
         f"The quiz has question{'s' * (len(quiz.questions) > 1)} {numbers}, for "
-        f"{marks_text(quiz.marks)}.",
+        f"{counted(quiz.marks, 'mark')}.",
         *quiz.remarks,
         *platform.import_directions(),
     ]

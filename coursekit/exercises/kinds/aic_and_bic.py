@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from coursekit.display.formatting import counted
 from coursekit.exercises import Draw, Label, Problem, listed
 from coursekit.exercises.kinds.calculations import inference
 from coursekit.exercises.kinds.common import samples, wording
@@ -32,9 +33,9 @@ def aic_and_bic(study: Study, draw: Draw) -> Problem:
     dropped = wording.series(wording.code(term.name) for term in pair.dropped)
     cuts = len(study.categories) - 1
     if study.is_ordinal:
-        counting = f"{cuts} cutpoints and {wording.counted(sum(widths), 'slope')}"
+        counting = f"{cuts} cutpoints and {counted(sum(widths), 'slope')}"
     else:
-        counting = f"an intercept and {wording.counted(sum(widths), 'slope')}"
+        counting = f"an intercept and {counted(sum(widths), 'slope')}"
         counting += f" in each of {cuts} logits" if cuts > 1 else ""
     options = {"places": 1, "labels": MODELS}
     return Problem(

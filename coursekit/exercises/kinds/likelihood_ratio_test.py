@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from coursekit.display.formatting import counted
 from coursekit.exercises import Draw, Problem, listed
 from coursekit.exercises.kinds.calculations import inference
 from coursekit.exercises.kinds.common import samples, wording
@@ -62,7 +63,7 @@ def likelihood_ratio_test(study: Study, draw: Draw) -> Problem:
         ],
         working=[
             f"G² = {sum_for_g2} = {listed(gain, 2)}.",
-            f"The smaller model loses {wording.counted(sum(widths), 'column')}. A column has "
+            f"The smaller model loses {counted(sum(widths), 'column')}. A column has "
             f"{slopes}, so df = {pair.df}.",
             f"The area to the right of {listed(gain, 2)} is p = {p:#.2g}.",
             wording.decided(p, "the smaller model"),

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from coursekit.display.formatting import counted
 from coursekit.exercises import listed
 from coursekit.exercises.kinds.common.study import Case, Column, Study
 
@@ -49,10 +50,6 @@ def added(terms: Sequence[str]) -> str:
     """Terms that each carry their own sign, as a sum."""
     later = (f" − {term[1:]}" if term.startswith("−") else f" + {term}" for term in terms[1:])
     return terms[0] + "".join(later)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def glossary(study: Study, names: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from coursekit.display.formatting import counted
 from coursekit.page import as_html
 from coursekit.teaching.platforms.quizzes.answers import Box, Range
 from coursekit.teaching.platforms.quizzes.quiz import (
@@ -16,7 +17,6 @@ from coursekit.teaching.platforms.quizzes.quiz import (
     QuizPart,
     QuizQuestion,
     Version,
-    marks_text,
 )
 from coursekit.teaching.platforms.quizzes.xml import tag, xml_bytes
 
@@ -46,13 +46,13 @@ def _categories(quiz: Quiz, question: QuizQuestion) -> Iterator[Element]:
     parts = question.versions[0].parts
     automatic = sum(part.marks for part in parts if not part.guide)
     if automatic:
-        yield _category(quiz.name, f"{title} ({marks_text(automatic)})")
+        yield _category(quiz.name, f"{title} ({counted(automatic, 'mark')})")
         for count, version in enumerate(question.versions, start=1):
             yield _cloze(f"{title}, version {count}", version)
     for place, part in enumerate(parts):
         if part.guide:
             name = f"{title}, written part {place + 1}"
-            yield _category(quiz.name, f"{name} ({marks_text(part.marks)})")
+            yield _category(quiz.name, f"{name} ({counted(part.marks, 'mark')})")
             for count, version in enumerate(question.versions, start=1):
                 yield _essay(f"{name}, version {count}", version, place)
 

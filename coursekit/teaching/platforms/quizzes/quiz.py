@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from coursekit.display.formatting import counted
 from coursekit.errors import CoursekitError
 from coursekit.exercises.feedback import blocks_html
 from coursekit.exercises.questions.calculator import introduction, needs, text_of
@@ -41,7 +42,7 @@ class QuizPart:
     @property
     def html(self) -> str:
         how = "tick all that apply" if self.several else self.precision
-        worth = ", ".join(filter(None, [how, marks_text(self.marks)]))
+        worth = ", ".join(filter(None, [how, counted(self.marks, "mark")]))
         return f"<p><strong>{self.asks}</strong> [{worth}]</p>"
 
 
@@ -108,10 +109,6 @@ def make_quiz(source: QuestionSet, copies: int) -> Quiz:
         raise CoursekitError("\n".join([f"No question of {source.name} suits a quiz.", *left_out]))
     opening = _markdown_html(_introduction(source, [each.number for each in questions]))
     return Quiz(source.name, opening, questions, left_out + few)
-
-
-def marks_text(marks: int) -> str:
-    return f"{marks} mark{'s' * (marks != 1)}"
 
 
 def _reasons_to_leave_out(source: QuestionSet) -> dict[int, str]:
