@@ -1,6 +1,7 @@
 """The browser, and a running JupyterLab, for any test that asks."""
 
 import os
+import random
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -14,9 +15,31 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
-def pytest_collection_modifyitems(items):
-    """The whole course is built first. Left until last, it would keep every other worker idle."""
+def pytest_addoption(parser):
+    parser.addoption("--weekly", action="store_true", help="Run every sweep whole, not a sample.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("weekly"):
+        weekly = [item for item in items if item.get_closest_marker("weekly")]
+        config.hook.pytest_deselected(items=weekly)
+        items[:] = [item for item in items if not item.get_closest_marker("weekly")]
+    # The course is built first. Left until last, it would keep every other worker idle.
     items.sort(key=lambda item: "real" not in item.fixturenames)
+
+
+@pytest.fixture
+def sample(request):
+    """Picks so many of a sweep's cases, the same ones in every run. With --weekly, it picks all."""
+
+    def pick(cases, count):
+        cases = list(cases)
+        if request.config.getoption("weekly") or len(cases) <= count:
+            return cases
+        chosen = random.Random(request.node.name).sample(range(len(cases)), count)
+        return [cases[at] for at in sorted(chosen)]
+
+    return pick
 
 
 @pytest.fixture(scope="session")

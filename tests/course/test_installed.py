@@ -103,7 +103,7 @@ def test_from_a_wheel(source, home):
     check_commands(install(wheel.as_uri(), home), home)
 
 
-@pytest.mark.skipif(not os.environ.get("COURSEKIT_WEEKLY"), reason="The weekly job runs this.")
+@pytest.mark.weekly
 def test_from_a_git_url(source, home):
     settings = ["user.name=Test", "user.email=test@example.org", "commit.gpgsign=false"]
     git = ["git", *(word for setting in settings for word in ("-c", setting))]
