@@ -1,12 +1,12 @@
 """Curves and marginal effects by a group, and the effect of a column of 0s and 1s."""
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import coursekit as ck
 from tests.analysis.examples import KINDS, fitted, simulated
+from tests.display.reading import shown_as, words_at
 
 VOTERS = ck.data.voters()
 FIT = ck.multinomial("party ~ views * degree + age", VOTERS)
@@ -61,7 +61,8 @@ def test_each_group_gets_a_panel():
     panels = ck.plot.probability_curves(curves, labels={"degree[yes]": "any"}).figure.axes
     assert [ax.get_title("left") for ax in panels] == ["degree = no", "degree = any"]
     for ax, group in zip(panels, ("no", "yes"), strict=True):
-        assert_allclose([line.get_ydata() for line in ax.lines], curves.probability.loc[group].T)
+        for party, probabilities in curves.probability.loc[group].items():
+            assert_allclose(shown_as(ax, party), probabilities.reset_index())
 
 
 def test_on_one_axes_the_plots_tell_the_groups_apart():
@@ -73,22 +74,24 @@ def test_on_one_axes_the_plots_tell_the_groups_apart():
     ax = ck.plot.marginal_effects(effects)
     rows = [label.get_text() for label in ax.get_yticklabels()]
     assert rows == [f"{t}, degree = {d}" for t in ("views", "age") for d in ("no", "yes")]
-    points = [line.get_xydata()[0] for line in ax.lines if len(line.get_xdata()) == 1]
-    second = [x for x, y in points if round(y) == 1]
-    assert_allclose(second, effects.effect.loc[("yes", "views")])
+    row = rows.index("views, degree = yes")
+    for party in FIT.categories:
+        point_and_bar = sorted(x for x, y in shown_as(ax, party) if round(y) == row)
+        own = effects.table.loc[("yes", "views", party)]
+        assert_allclose(point_and_bar, own[["lower", "effect", "upper"]])
 
 
 def test_the_plots_of_the_checks_draw_their_numbers():
     for fit in (FIT, FIT.refit(["degree", "I(views > 4)"]), FIT.refit([])):
         result = ck.goodness_of_fit(fit, by="degree")
-        shown = result.grouped.table["residual"] if result.sparse else result.residuals.T
-        drawn = np.concatenate(
-            [line.get_ydata() for line in ck.plot.goodness_of_fit(result).lines[:3]]
-        )
-        assert_allclose(drawn, np.ravel(shown))
-    ax, distances = ck.plot.influence(FIT), ck.influence(FIT).table["cooks_distance"]
-    assert sum(len(line.get_xdata()) for line in ax.lines) == 944
-    assert ax.texts[0].get_text() == str(distances.idxmax())
+        residuals = result.grouped.table["residual"] if result.sparse else result.residuals
+        ax = ck.plot.goodness_of_fit(result)
+        for party in fit.categories:
+            assert_allclose(shown_as(ax, party)[:, 1], residuals[party])
+    ax, cases = ck.plot.influence(FIT), ck.influence(FIT).table
+    assert sum(len(shown_as(ax, party)) for party in FIT.categories) == 944
+    worst = cases["cooks_distance"].idxmax()
+    assert words_at(ax, *cases.loc[worst, ["leverage", "cooks_distance"]]) == [str(worst)]
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,11 @@ from numpy.testing import assert_allclose
 
 import coursekit as ck
 from coursekit.derivations.penalty import lasso_step, ridge_step
+from coursekit.display import style
 from coursekit.display.plot.path import path
 from coursekit.models.fit import sample_of, solution_of
 from coursekit.models.solver.parabolas import Lasso, Ridge
+from tests.display.reading import in_colour, shown_as
 from tests.models.tables import (
     KINDS,
     OTHERS,
@@ -157,10 +159,11 @@ def test_no_standard_error_or_p_value_is_given(kind, method):
 
 def test_the_plot_draws_standardised_slopes_and_the_loss():
     model = ck.logistic("y ~ x + z", random_table(9, "logistic"), method="lasso", strength=0.02)
-    lines = {line.get_label(): line for line in path(model).lines}
-    assert_allclose(lines["z"].get_ydata(), model.path["z"] * sample_of(model).X[:, 2].std())
-    assert 0.02 in lines["z"].get_xdata()
-    assert_allclose(path(model, show="log_loss").lines[0].get_ydata(), model.path["log_loss"])
+    strengths, slopes = shown_as(path(model), "z").T
+    assert_allclose(slopes, model.path["z"] * sample_of(model).X[:, 2].std())
+    assert 0.02 in strengths
+    losses = in_colour(path(model, show="log_loss"), style.ACCENT)
+    assert_allclose(losses, model.path["log_loss"].reset_index())
     plt.close("all")
 
 
