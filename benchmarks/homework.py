@@ -50,7 +50,8 @@ def once(folder: Path) -> np.ndarray:
     writing = timed(folder, "homework", "quiz/hw1", "--data", "votes.csv", "--model", MODEL)
     file = folder / "quiz/hw1.toml"
     unwanted = rf"(?m)^(?!{'|'.join(KEPT)})\w+ = {{ marks.*\n"
-    file.write_text(re.sub(unwanted, "", file.read_text("utf-8")), "utf-8")
+    every_question = file.read_text("utf-8").replace("# fit_in_code", "fit_in_code")
+    file.write_text(re.sub(unwanted, "", every_question), "utf-8")
     publishing = timed(folder, "publish", "quiz/hw1.toml", "--out", "site")
     return np.array([writing, publishing, writing + publishing])
 

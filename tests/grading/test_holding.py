@@ -232,3 +232,11 @@ def test_a_rerun_marks_what_it_can_holds_the_rest_and_stands(room, monkeypatch):
     answer_cell(as_text, 1).source += " # edited"
     room.hand_in("as text", as_text)
     assert scores()["as text"] == ("", "needs rerun")
+
+
+def test_a_solution_with_magics_and_shell_commands_is_handed_out(room):
+    solved = nbformat.read(room.quiz.notebook, as_version=4)
+    solved.cells[0].source += "\nif True:\n    %matplotlib inline\n    !touch ran"
+    nbformat.write(solved, room.quiz.notebook)
+    hand_out(room)
+    assert "    %matplotlib inline" in (room.folder / "out/quiz.ipynb").read_text("utf-8")

@@ -47,6 +47,9 @@ def test_the_file_lists_every_kind_for_its_model_and_is_a_set(model):
     order = ["--order", ", ".join(tables.GRADES)] if model == "ordinal" else []
     said = homework(*order, model=tables.FORMULAS[model])
     assert "Rows left out for a gap in 'yearly income ($)': 6." in said
+    assert not any(question.files for question in load_set(FILE).questions)
+    assert b"Liberal," not in load_set(FILE).code and "fit_in_code is turned off" in said
+    FILE.write_bytes(FILE.read_bytes().replace(b"# fit_in_code", b"fit_in_code"))
     listed = written()["questions"]
     assert list(listed) == [kind for each, kind in tables.EVERY_QUESTION if each == model]
     assert load_set(FILE).out_of == sum(options["marks"] for options in listed.values())

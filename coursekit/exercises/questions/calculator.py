@@ -12,6 +12,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from coursekit.exercises.questions.cell_code import python_of
 from coursekit.exercises.questions.data_files import files_named, names_in_text
 from coursekit.exercises.questions.problems import NEEDS, Need, Problem
 from coursekit.exercises.questions.solved_notebook import sort_cells
@@ -132,7 +133,10 @@ def _of_function(name: str, imported: Mapping[str, str]) -> Need:
 
 
 def _parsed(cells: Sequence[str]) -> ast.Module:
-    return ast.parse(re.sub(r"(?m)^%.*", "", "\n".join(cells)))
+    statements = []
+    for cell in cells:
+        statements += python_of(cell).body
+    return ast.Module(statements, type_ignores=[])
 
 
 def _imports(code: ast.AST) -> Iterator[tuple[str, str]]:

@@ -13,13 +13,13 @@ from pathlib import Path, PurePosixPath
 from threading import RLock
 from urllib.parse import unquote, urlsplit
 
+from coursekit.exercises.questions.cell_code import python_of
 from coursekit.exercises.saved.cells import Cell, code_of, markdown_of
 
 FILE_NAME = re.compile(r".+\.[A-Za-z]\w{0,7}")
 NEVER_DATA = (".ipynb", ".key.py")  # Another set's solutions, perhaps.
 READER = re.compile(r"(read|load)(_\w+)?|open|loadtxt|loadmat|genfromtxt|imread|ExcelFile|Image")
 WRITING_MODE = re.compile(r"[bt]?[wax][bt+]*")
-MAGIC = re.compile(r"(?m)^([ \t]*)[%!].*")
 
 _CHANGING_FOLDER = RLock()  # The working folder is shared by all threads.
 
@@ -45,7 +45,7 @@ def names_read(codes: Iterable[str]) -> set[str]:
     variables: dict[str, str] = {}
     for code in codes:
         try:
-            tree = ast.parse(MAGIC.sub(r"\1pass", code))
+            tree = python_of(code)
         except (SyntaxError, ValueError):
             continue
         for node in ast.walk(tree):

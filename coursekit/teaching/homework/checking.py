@@ -9,11 +9,13 @@ from contextlib import contextmanager, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises.marking import Marked, mark
 from coursekit.exercises.notebook.kernel import KERNEL
+from coursekit.exercises.questions.cell_code import python_of
 from coursekit.exercises.questions.data_files import working_in
 from coursekit.exercises.questions.problems import Question
 from coursekit.exercises.questions.solved_notebook import opening_words, sort_cells
@@ -24,7 +26,6 @@ from coursekit.exercises.sets import QuestionSet
 TRIAL_IDS = ("ab1001", "20270042", "s-77", "zoë")
 FEW_VERSIONS = 20
 NUMBERING = re.compile(r"^#+(?:[ .]*(?:q|question|exercise|problem|task)? *\d+)*", re.IGNORECASE)
-MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
 
 
 def refuse_other_titles(questions: QuestionSet) -> None:
@@ -90,10 +91,13 @@ def _passing_guesses(question: Question) -> dict[str, Counter[str]]:
 
 def _run_solution(questions: QuestionSet, student: str) -> list[Marked]:
     names: dict[str, Any] = {"__name__": "__main__", "display": print}
+    names["get_ipython"] = lambda: SimpleNamespace(system=print, getoutput=print)  # No shell runs.
     for cell in questions.solved_cells:
-        code = MAGIC.sub("", code_of(cell))
+        code = code_of(cell)
+        if OPEN.search(code):
+            code = with_student(code, student)
         try:
-            exec(with_student(code, student) if OPEN.search(code) else code, names)
+            exec(compile(python_of(code), "<solution>", "exec"), names)
         except (Exception, SystemExit) as error:
             number = answer_number(cell)
             where = f"question {number}" if number else f"the cell {opening_words(cell)}"

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from coursekit.display.formatting import counted
 from coursekit.errors import CoursekitError, listing
 from coursekit.exercises.kinds import KINDS, Study
 from coursekit.exercises.kinds.common.kind import Unsuitable
@@ -18,7 +19,8 @@ from coursekit.models.fit import Fit, sample_of
 
 SEAL = "\n# By this mark, `coursekit homework` can tell whether the file has been edited: "
 MOST_CODES = 7
-NOTES = {"distributions": "needs z or χ²", "notebook": "needs Python, and hands out the data"}
+NOTES = {"distributions": "needs z or χ²", "notebook": "needs Python"}
+HANDS_OUT = "gives students the model's columns of every real row"
 
 
 def refuse_to_replace(path: Path) -> None:
@@ -75,6 +77,9 @@ def text(
     lines += ['# { marks = 4, title = "A heading", say = "An opening sentence." }', "[questions]"]
     for kind, worth in marks.items():
         line = f"{kind} = {{ marks = {worth} }}"
+        if KINDS[kind].files:
+            lines.append(f"# The next question {HANDS_OUT}. To set it, remove its #.")
+            line = f"# {line}"
         note = NOTES.get(KINDS[kind].needs)
         lines.append(f"{line:42}# {KINDS[kind].title}" + (f" ({note})" if note else ""))
     for sentence in _left_out(reasons):
@@ -109,9 +114,11 @@ def report(
         if name in study.predictors and 2 < fit.data[name].nunique() <= MOST_CODES:
             yield f"{name!r} is taken as a number. If it holds codes, write it in C( )."
     yield from _left_out(reasons)
-    for name in (name for name in marks if KINDS[name].files):
-        yield f"{name} hands out the model's columns of your data. Delete it if they are private."
-    yield f"{path} lists {len(marks)} question{'s' * (len(marks) > 1)}. Keep those you want. Then:"
+    turned_off = [name for name in marks if KINDS[name].files]
+    for name in turned_off:
+        yield f"{name} is turned off in the file, because it {HANDS_OUT}."
+    count = counted(len(marks) - len(turned_off), "question")
+    yield f"{path} lists {count}. Keep those you want. Then:"
     quoted = shlex.quote(path.as_posix())
     yield f"  coursekit publish {quoted} --out site"
 
