@@ -13,9 +13,7 @@ from coursekit.course.execute import cell_name, execute
 from coursekit.course.files import notebook_bytes, read_notebook, without_editor_state
 from coursekit.errors import CoursekitError
 from coursekit.folders import SHARED, Folder
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-STILL = '<img class="ck-still" alt="'  # how display/svg.py starts a saved picture
+from coursekit_jupyter import STILL, WIDGET_VIEW
 
 
 def refresh_notebook(path: Path) -> bool:

@@ -11,6 +11,7 @@ from jupyterlab.labapp import LabApp
 
 from coursekit.course.kernel import ENCRYPTION, KERNEL_FOLDERS
 from coursekit.course.stills import StillPictures
+from coursekit_jupyter import before_saving
 
 OFFLINE = {
     "LabApp.news_url": "None",
@@ -44,6 +45,8 @@ def serve(folder: Path, first_page: Path | None, port: int, browser: bool) -> No
     signal.signal(signal.SIGINT, signal.default_int_handler)  # Jupyter stops its own kernels.
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
     server.kernel_spec_manager.kernel_dirs = KERNEL_FOLDERS
+    # The extension does this too, unless the user's own Jupyter settings switch it off.
+    server.contents_manager.register_pre_save_hook(before_saving)
     identity = server.identity_provider
     if not identity.auth_enabled:  # switched off in the user's own Jupyter settings
         identity.token, identity.token_generated = secrets.token_hex(24), True

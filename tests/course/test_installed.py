@@ -7,10 +7,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
+from coursekit.teaching.publish.site.wheel import JUPYTER_SETTINGS, MODULES
 from tests.jupyterlab import jupyter_folders, running_server
 from tests.lessons.course import ROOT
 
@@ -43,7 +45,7 @@ def source(tmp_path):
     for name in ("coursekit", "docs", *COURSE):
         ignored = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(ROOT / name, source / name, ignore=ignored)
-    for name in ("coursekit_command.py", "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in (*MODULES, "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, source)
     return source
 
@@ -99,7 +101,8 @@ def test_from_a_wheel(source, home):
     (wheel,) = source.glob("dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert shipped == expected | {"coursekit/data/data.md", "coursekit_command.py"}
+    settings = f"coursekit-{version('coursekit')}.data/data/{JUPYTER_SETTINGS}"
+    assert shipped == expected | {"coursekit/data/data.md", *MODULES, settings}
     check_commands(install(wheel.as_uri(), home), home)
 
 

@@ -35,7 +35,8 @@ def third_party_imports(path):
             modules |= {alias.name.partition(".")[0] for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:
             modules.add(node.module.partition(".")[0])
-    ours = {"benchmarks", "coursekit", "tests", *(file.stem for file in path.parent.iterdir())}
+    ours = {"benchmarks", "coursekit", "coursekit_jupyter", "tests"}
+    ours |= {file.stem for file in path.parent.iterdir()}
     return modules - sys.stdlib_module_names - ours
 
 

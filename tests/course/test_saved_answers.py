@@ -3,12 +3,17 @@
 import asyncio
 import copy
 import json
+import shutil
+import subprocess
+import sys
 
 import pytest
+from jupyter_server.serverapp import ServerApp
+from nbformat import v4
 
 from coursekit.course.files import read_notebook
-from coursekit.course.stills import StillPictures
 from coursekit.exercises.saved.notebook import read_saved
+from coursekit_jupyter import STILL, WIDGET_VIEW
 from tests.jupyterlab import CURRENT, running_lab
 from tests.lessons.course import ROOT
 
@@ -17,11 +22,6 @@ SOLVED = ROOT / "solutions/01-odds-and-logits.ipynb"
 
 def answers(path):
     return read_saved(json.loads(path.read_bytes())).records
-
-
-def save(notebook, path):
-    model = {"type": "notebook", "content": copy.deepcopy(notebook)}
-    asyncio.run(StillPictures(root_dir=str(path.parent)).save(model, path.name))
 
 
 def blanked(source):
@@ -33,12 +33,33 @@ def blanked(source):
 
 
 @pytest.fixture
-def path(tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+def path(tmp_path):
     return tmp_path / "mine.ipynb"
 
 
-def test_a_blanked_set_keeps_the_answers_whose_cells_are_as_they_were(path):
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Saves as a Jupyter server with no options does, once coursekit's settings are installed."""
+    settings = tmp_path / "jupyter/jupyter_server_config.d"
+    settings.mkdir(parents=True)
+    shutil.copy(ROOT / "coursekit/course/jupyter_server.json", settings)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(settings.parent))
+    monkeypatch.setattr(ServerApp, "config_file_paths", [str(settings.parent)])
+    server = ServerApp(root_dir=str(tmp_path))
+    server.init_event_logger()
+    server.init_configurables()
+    server.find_server_extensions()
+    server.init_server_extensions()
+    server.load_server_extensions()
+
+    def through_the_server(notebook, path):
+        model = {"type": "notebook", "content": copy.deepcopy(notebook)}
+        asyncio.run(server.contents_manager.save(model, path.name))
+
+    return through_the_server
+
+
+def test_a_blanked_set_keeps_the_answers_whose_cells_are_as_they_were(path, save):
     save(read_notebook(SOLVED), path)
     notebook, expected = blanked(SOLVED), answers(SOLVED)
     save(notebook, path)
@@ -50,11 +71,30 @@ def test_a_blanked_set_keeps_the_answers_whose_cells_are_as_they_were(path):
     assert answers(path).keys() == expected.keys() - {1, 2}
 
 
-def test_a_lessons_outputs_can_be_cleared(path):
+def test_a_lessons_outputs_can_be_cleared(path, save):
     lesson = ROOT / "notebooks/01-odds-and-logits.ipynb"
     save(read_notebook(lesson), path)
     save(blanked(lesson), path)
     assert not any(cell.get("outputs") for cell in read_notebook(path).cells)
+
+
+def test_a_damaged_file_is_saved_over(path, save):
+    path.write_bytes(SOLVED.read_bytes()[:-500])
+    save(blanked(SOLVED), path)
+    assert answers(path) == {}
+
+
+def test_an_explorer_is_saved_as_its_picture_and_other_widgets_are_left_alone(path, save):
+    widget = {WIDGET_VIEW: {"model_id": "1"}}
+    explorer, other = {"text/html": f'{STILL}">'}, widget | {"image/png": "AAAA"}
+    outputs = [v4.new_output("display_data", shown) for shown in (widget | explorer, other)]
+    save(v4.new_notebook(cells=[v4.new_code_cell(outputs=outputs)]), path)
+    assert [output.data for output in read_notebook(path).cells[0].outputs] == [explorer, other]
+
+
+def test_the_extension_does_not_load_the_library():
+    script = "import sys, coursekit_jupyter; print({'coursekit', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
 @pytest.mark.browser

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from coursekit.course.refresh import WIDGET_VIEW
+from coursekit_jupyter import WIDGET_VIEW
 from tests.explorers.looking import CROPPED_TEXT, SMALLEST_TEXT, centre, drag, shades
 from tests.jupyterlab import CURRENT, PATIENCE, running_lab
 

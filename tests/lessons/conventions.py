@@ -5,8 +5,8 @@ import re
 import sys
 
 from coursekit.course.files import OWN_PROGRESS
-from coursekit.course.refresh import WIDGET_VIEW
 from coursekit.teaching.publish.lessons.lesson import for_the_web
+from coursekit_jupyter import WIDGET_VIEW
 
 SLIDE_TYPES = ("slide", "fragment", "", "skip")
 LIBRARIES = {"coursekit", "matplotlib", "numpy", "pandas", "scipy"}

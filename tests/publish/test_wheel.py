@@ -3,9 +3,10 @@
 import csv
 import hashlib
 import shutil
+import tomllib
 from base64 import urlsafe_b64decode
 from email import message_from_bytes
-from importlib.metadata import requires
+from importlib.metadata import requires, version
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -15,7 +16,7 @@ import pytest
 from coursekit import CoursekitError
 from coursekit.course.public import declare_public
 from coursekit.teaching.publish.lessons.notes import without_notes
-from coursekit.teaching.publish.site.wheel import missed_in_wheel, wheel
+from coursekit.teaching.publish.site.wheel import MODULES, missed_in_wheel, wheel
 from tests.lessons.course import ROOT
 
 COURSE = ("notebooks", "exercises", "solutions")
@@ -64,7 +65,8 @@ def clone(tmp_path):
     for name in ("coursekit", "docs", *COURSE):
         ignored = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(ROOT / name, tmp_path / "clone" / name, ignore=ignored)
-    shutil.copy(ROOT / "coursekit_command.py", tmp_path / "clone")
+    for name in MODULES:
+        shutil.copy(ROOT / name, tmp_path / "clone")
     return tmp_path / "clone"
 
 
@@ -76,7 +78,10 @@ def test_it_holds_the_whole_library_and_the_whole_course(made, clone):
         for path in (clone / folder).rglob("*")
         if path.is_file()
     } | {"coursekit/data/data.md": (clone / "docs/data.md").read_bytes()}
-    whole["coursekit_command.py"] = (clone / "coursekit_command.py").read_bytes()
+    whole |= {name: (clone / name).read_bytes() for name in MODULES}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    for name, place in project["tool"]["hatch"]["build"]["targets"]["wheel"]["shared-data"].items():
+        whole[f"coursekit-{version('coursekit')}.data/data/{place}"] = whole[name]
     held = {name: file for name, file in members(made).items() if ".dist-info/" not in name}
     advice = "If these may be public, see coursekit/course/public.toml."
     assert sorted(whole.keys() - held.keys()) == [], advice

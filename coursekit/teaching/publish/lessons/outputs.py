@@ -10,12 +10,12 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 from PIL import Image
 
-from coursekit.course.refresh import WIDGET_VIEW
 from coursekit.teaching.publish.lessons.kernel_extension import FILM, LABELS
 from coursekit.teaching.publish.lessons.media import Media
 from coursekit.teaching.publish.pages.assets import render
 from coursekit.teaching.publish.pages.maths import Typesetter
 from coursekit.teaching.publish.pages.prose import from_markdown
+from coursekit_jupyter import WIDGET_VIEW
 
 PICTURES = {"image/svg+xml": ".svg", "image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif"}
 MARKUP = ("text/html", "text/markdown", "text/latex")

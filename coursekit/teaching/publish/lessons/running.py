@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 
 from coursekit.course.execute import cell_name, execute
 from coursekit.course.files import OWN_PROGRESS, read_notebook
-from coursekit.course.refresh import STILL
 from coursekit.errors import CoursekitError
 from coursekit.teaching.publish.lessons import kernel_extension
+from coursekit_jupyter import STILL
 
 WORKERS = min(os.cpu_count() or 1, 6)
 

@@ -17,6 +17,9 @@ from coursekit.exercises.sets import KEY, shipped_sets
 from coursekit.teaching.publish.lessons.notes import without_notes
 from coursekit.teaching.writers import zip_bytes
 
+# These two are as in pyproject.toml.
+MODULES = ("coursekit_command.py", "coursekit_jupyter.py")
+JUPYTER_SETTINGS = "etc/jupyter/jupyter_server_config.d/coursekit.json"
 TAG = "py3-none-any"
 WHEEL = f"Wheel-Version: 1.0\nGenerator: coursekit\nRoot-Is-Purelib: true\nTag: {TAG}\n"
 
@@ -29,9 +32,11 @@ def wheel() -> bytes:
     """The same bytes each time, from a clone or from an installed coursekit."""
     files = {installed_as(name): shipped_file(name).read_bytes() for name in public_files()}
     files = without_notes(files)
-    for path in (*filter(is_code, PACKAGE.rglob("*")), PACKAGE.with_name("coursekit_command.py")):
+    for path in (*filter(is_code, PACKAGE.rglob("*")), *map(PACKAGE.with_name, MODULES)):
         files[path.relative_to(PACKAGE.parent).as_posix()] = path.read_bytes()
-    about = f"coursekit-{version('coursekit')}.dist-info"
+    release = f"coursekit-{version('coursekit')}"
+    files[f"{release}.data/data/{JUPYTER_SETTINGS}"] = files["coursekit/course/jupyter_server.json"]
+    about = f"{release}.dist-info"
     files = dict(sorted(files.items())) | {f"{about}/{name}": text for name, text in _about()}
     record = [f"{name},sha256={_checksum(file)},{len(file)}\n" for name, file in files.items()]
     files[f"{about}/RECORD"] = "".join([*record, f"{about}/RECORD,,\n"]).encode()
