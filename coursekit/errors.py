@@ -1,8 +1,11 @@
 """The one error that coursekit raises for input that it cannot use."""
 
 import linecache
+import re
+import shlex
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import PurePath
 from traceback import walk_tb
 
 
@@ -35,6 +38,15 @@ def listing(values: Iterable[object], most: int = 12) -> str:
     if len(shown) > most:
         shown = [*shown[:most], f"{len(shown) - most} more"]
     return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
+
+
+def as_typed(path: PurePath) -> str:
+    """A path for a command that a message offers, to be pasted into any shell."""
+    text = path.as_posix()
+    if re.fullmatch(r"[\w./:-]+", text):
+        return text
+    # Windows' cmd knows only double quotes, within which other shells still act on these.
+    return shlex.quote(text) if re.search(r'[$`"!\\]', text) else f'"{text}"'
 
 
 def suggestion(name: object, known: Iterable[object]) -> str:

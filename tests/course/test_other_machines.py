@@ -1,9 +1,11 @@
 """What differs on Windows and macOS, imitated here."""
 
 import os
+import shlex
 import ssl
 import subprocess
 import sys
+from pathlib import PurePosixPath, PureWindowsPath
 from urllib.error import URLError
 
 import pytest
@@ -11,6 +13,7 @@ import truststore
 
 from coursekit import CoursekitError
 from coursekit.course import sites
+from coursekit.errors import as_typed
 from tests.grading.classroom import coursekit
 
 
@@ -52,3 +55,18 @@ def test_a_key_draws_off_the_screen(tmp_path, monkeypatch):
     with pytest.raises(CoursekitError, match=r"\bagg draws"):
         coursekit("exercises", key, "--out", tmp_path / "out")
     assert os.environ["MPLBACKEND"] == "tkagg"
+
+
+@pytest.mark.parametrize(
+    ("path", "typed"),
+    [
+        (PureWindowsPath(r"quiz\contrôle.toml"), "quiz/contrôle.toml"),
+        (PureWindowsPath(r"C:\My quiz\hw1.toml"), '"C:/My quiz/hw1.toml"'),
+        (PureWindowsPath("Q&A(1)"), '"Q&A(1)"'),
+        (PurePosixPath("O'Neil"), '"O\'Neil"'),
+        (PurePosixPath("cost in $US"), "'cost in $US'"),
+    ],
+)
+def test_a_path_in_an_offered_command_suits_cmd_too(path, typed):
+    assert as_typed(path) == typed
+    assert shlex.split(typed) == [path.as_posix()]

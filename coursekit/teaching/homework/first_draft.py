@@ -2,13 +2,12 @@
 
 import json
 import re
-import shlex
 import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from coursekit.display.formatting import counted
-from coursekit.errors import CoursekitError, listing
+from coursekit.errors import CoursekitError, as_typed, listing
 from coursekit.exercises.kinds import KINDS, Study
 from coursekit.exercises.kinds.common.kind import Unsuitable
 from coursekit.exercises.kinds.homework_file.settings import FORMAT, Settings
@@ -119,8 +118,7 @@ def report(
         yield f"{name} is turned off in the file, because it {HANDS_OUT}."
     count = counted(len(marks) - len(turned_off), "question")
     yield f"{path} lists {count}. Keep those you want. Then:"
-    quoted = shlex.quote(path.as_posix())
-    yield f"  coursekit publish {quoted} --out site"
+    yield f"  coursekit publish {as_typed(path)} --out site"
 
 
 def _left_out(reasons: Mapping[str, str]) -> Iterator[str]:

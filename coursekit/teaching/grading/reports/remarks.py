@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from coursekit.errors import listing
+from coursekit.errors import as_typed, listing
 from coursekit.teaching.grading.by_hand.rulings import Case
 from coursekit.teaching.grading.grades import Grade, named
 from coursekit.teaching.grading.roster.class_marks import ClassMarks
@@ -118,4 +118,4 @@ def next_steps(grades: Sequence[Grade], cases: Sequence[Case], out: Path) -> Ite
 
 def command_for(out: Path) -> str:
     """The one that grades a marks folder again."""
-    return f'coursekit grade "{out}"' if " " in str(out) else f"coursekit grade {out}"
+    return f"coursekit grade {as_typed(out)}"
