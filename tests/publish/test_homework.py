@@ -73,6 +73,26 @@ def test_it_builds_no_lesson_and_stays_until_it_is_removed(course, tmp_path, set
     assert contents_of(site / "lessons") == lessons
 
 
+def test_listed_homework_waits_until_it_is_named_or_linked_and_then_stays(course, tmp_path):
+    site = tmp_path / "site"
+    for name in ("hw2", "hw3"):
+        shutil.copy(course / "quiz/hw1.key.py", course / f"quiz/{name}.key.py")
+    write_module(course, 'homework = ["quiz/hw1", "quiz/hw2", "quiz/hw3"]')
+    edit(course / "notebooks/00-contents.ipynb", add=text("[Next month's](../quiz/hw3.ipynb)"))
+    said = publish_quickly(course, site)
+    assert any(remark.startswith("Not published yet: 'hw1', 'hw2' and 'hw3'") for remark in said)
+    assert not [name for name in contents_of(site) if "hw" in name]
+
+    publish_quickly(course, site, "hw1")
+    (course / "quiz/hw1.key.py").write_text(KEY.replace("Double it", "Double n"), encoding="utf-8")
+    edit(course / "notebooks/02-logits.ipynb", add=text("[Homework](../quiz/hw2.ipynb)"))
+    publish_quickly(course, site)
+    files = contents_of(site)
+    assert b"Double n" in files["exercises/hw1.ipynb"]
+    assert "exercises/hw2.ipynb" in files
+    assert not [name for name in files if "hw3" in name]
+
+
 def test_from_another_folder_it_does_not_take_the_lessons_off(course, tmp_path):
     publish_quickly(write_module(tmp_path / "module"), tmp_path / "site")
     before = contents_of(tmp_path / "site")
@@ -87,7 +107,7 @@ def test_homework_can_be_opened_after_its_deadline(course, tmp_path, in_the_file
     for settings, expected in [("", CLOSED), ('open = ["quiz/hw1"]', OPEN)]:
         if in_the_file:
             write_syllabus(course, f'homework = ["quiz/hw1.key.py"]\n{settings}')
-            said = publish_quickly(course, site)
+            said = publish_quickly(course, site, "hw1")
         else:
             said = publish_quickly(course, site, "quiz/hw1.key.py", is_open=bool(settings))
         assert ("hw1 is open: students can read its key." in said) == bool(settings)

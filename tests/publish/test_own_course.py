@@ -211,7 +211,7 @@ def test_homework_that_would_not_work_or_holds_answers_is_refused(quiz, tmp_path
     for name, cause in [("open/quiz", "without its key"), ("run", "may hold answers")]:
         write_syllabus(quiz, f'homework = ["{name}"]')
         with pytest.raises(CoursekitError, match=cause):
-            publish_quickly(quiz, tmp_path / "site")
+            publish_quickly(quiz, tmp_path / "site", name)
 
 
 def test_plain_homework_takes_its_data_unless_another_has_the_name(tmp_path):

@@ -36,8 +36,8 @@ def build(
     """Publish the named lessons and sets, or all. Returns remarks on what needs attention."""
     only_removes = bool(remove) and not names
     pages = [] if only_removes else course.choose(names)
-    sets = [] if only_removes else course.choose_sets(names)
     site, private = destinations(course, pages, out, lecturer)
+    sets = [] if only_removes else course.choose_sets(names, out=set_cards_in(site))
     browsers()  # A mistaken setting is refused before any lesson runs.
     _require_removable(course, site, remove)
     old_pages, old_sets = _outdated(course, site, but={*sets, *(page.stem for page in pages)})

@@ -15,7 +15,8 @@ def publish(
         typer.Argument(
             metavar="[LESSON or SET]...",
             help="Build only these, and keep the rest of DIR. A set of your own, such as "
-            "quiz/hw1.toml, goes out as closed homework.",
+            "quiz/hw1.toml, goes out as closed homework. Homework first goes out when you name "
+            "it, or with a lesson that links to it.",
         ),
     ] = None,
     lecturer: Annotated[

@@ -1,7 +1,7 @@
 """The lessons and sets that are being published, and the numbers that students know them by."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -125,8 +125,11 @@ class Course:
         chosen |= {page for page in self.pages if page.stem in (CONTENTS, *map(stem_of, names))}
         return [page for page in self.pages if not names or page in chosen]
 
-    def choose_sets(self, names: list[str]) -> list[str]:
-        return [name for name in self.loose_sets if not names or name in map(stem_of, names)]
+    def choose_sets(self, names: list[str], out: Collection[str]) -> list[str]:
+        """The sets with these names. With no names, all but the homework that is not yet `out`."""
+        if names:
+            return [name for name in self.loose_sets if name in map(stem_of, names)]
+        return [name for name in self.loose_sets if name in out or name not in self.homework]
 
     def _find(self, name: str) -> Path:
         """A number may be the one in a file's name, or the one that students see."""
