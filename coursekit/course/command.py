@@ -63,6 +63,11 @@ def _prepare(folder: Path, site: str | None, fresh: str | None) -> Path | None:
     if folder == course or any(folder.is_relative_to(course / name) for name in FOLDERS):
         raise CoursekitError(f"{folder} holds the course's sources. Name a folder of your own.")
     is_shipped = site is None and not has_lecturers_course(folder)
+    if is_shipped and not any((each / "notebooks").is_dir() for each in (course, folder)):
+        raise CoursekitError(
+            "This coursekit came from a course's site, and the lessons are there. "
+            "Add --from and the site's address, as its page 'Run it yourself' shows."
+        )
     with ExitStack() as until_saved:
         if is_shipped:
             work, news = WorkingCopies(shipped_files(course), folder), list[str]()

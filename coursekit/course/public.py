@@ -21,7 +21,6 @@ def public_files() -> list[str]:
     names = [DECLARATION, *_declared()["files"]]
     for name in filter(is_public_set, _declared()["sets"]):
         names += [f"solutions/{name}{end}" for end in (".key.py", ".draws.json", ".ipynb")]
-        names.append(f"exercises/{name}.ipynb")
     return [name for name in names if shipped_file(name).is_file()]
 
 

@@ -1,5 +1,7 @@
 """`coursekit lab` hands out copies, and never loses a student's work."""
 
+import shutil
+
 import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
@@ -58,6 +60,16 @@ def test_a_student_gets_trusted_lessons_and_exercises_and_no_solutions(work):
     assert texts(work) == dict.fromkeys([CONTENTS, LESSON, EXERCISES], "first")
     assert not (work / "notebooks/.ipynb_checkpoints").exists()
     assert NotebookNotary().check_signature(read_notebook(work / LESSON))
+
+
+def test_a_sites_wheel_asks_for_the_site_but_opens_work_that_is_there(work, course, tmp_path):
+    for folder in ("notebooks", "exercises"):
+        shutil.rmtree(course / folder)
+    with pytest.raises(CoursekitError, match="Add --from"):
+        lab(tmp_path / "new")
+    assert not (tmp_path / "new").exists()
+    assert "Your work is kept in" in lab(work)
+    assert texts(work) == dict.fromkeys([CONTENTS, LESSON, EXERCISES], "first")
 
 
 def test_the_default_folder_is_the_same_from_anywhere(tmp_path, course, monkeypatch):

@@ -1,4 +1,4 @@
-"""The wheel on the site: the whole kit, and nothing of a lecturer's own."""
+"""The wheel on the site: the library and the public keys, and nothing of a lecturer's own."""
 
 import csv
 import hashlib
@@ -15,7 +15,6 @@ import pytest
 
 from coursekit import CoursekitError
 from coursekit.course.public import declare_public
-from coursekit.teaching.publish.lessons.notes import without_notes
 from coursekit.teaching.publish.site.wheel import MODULES, missed_in_wheel, wheel
 from tests.lessons.course import ROOT
 
@@ -70,8 +69,8 @@ def clone(tmp_path):
     return tmp_path / "clone"
 
 
-def test_it_holds_the_whole_library_and_the_whole_course(made, clone):
-    places = {"coursekit": "", **dict.fromkeys(COURSE, "coursekit/_course/")}
+def test_it_holds_the_whole_library_and_the_courses_solutions(made, clone):
+    places = {"coursekit": "", "solutions": "coursekit/_course/"}
     whole = {
         place + path.relative_to(clone).as_posix(): path.read_bytes()
         for folder, place in places.items()
@@ -85,7 +84,7 @@ def test_it_holds_the_whole_library_and_the_whole_course(made, clone):
     held = {name: file for name, file in members(made).items() if ".dist-info/" not in name}
     advice = "If these may be public, see coursekit/course/public.toml."
     assert sorted(whole.keys() - held.keys()) == [], advice
-    assert held == without_notes(whole)
+    assert held == whole
     assert not [
         name for name, file in held.items() if name.endswith(".ipynb") and b'"notes":' in file
     ]
@@ -131,13 +130,17 @@ def test_nothing_that_a_lecturer_added_and_no_changed_answer_gets_in(made, clone
     assert ": 'patients.csv'. To offer" in data
 
 
-def test_an_edited_lesson_and_a_set_that_was_run_again_stay_in(made, clone):
-    lesson, solved = clone / "notebooks/02-softmax.ipynb", clone / "solutions/02-softmax.ipynb"
-    lesson.write_bytes(lesson.read_bytes().replace(b"# Lesson", b"# platypus", 1))
+def test_an_edited_lesson_or_blank_set_changes_nothing(made, clone):
+    for name in ("notebooks/02-softmax.ipynb", "exercises/02-softmax.ipynb"):
+        (clone / name).write_bytes((clone / name).read_bytes().replace(b"# ", b"# platypus", 1))
+    assert made_from(clone)[0] == made
+
+
+def test_a_set_that_was_run_again_stays_in(made, clone):
+    solved = clone / "solutions/02-softmax.ipynb"
     solved.write_bytes(solved.read_bytes().replace(b'_count": 1', b'_count": 9'))
     files = members(made_from(clone)[0])
     assert files.keys() == members(made).keys()
-    assert b"platypus" in files["coursekit/_course/notebooks/02-softmax.ipynb"]
 
 
 def test_only_a_set_that_is_named_and_is_the_courses_own_can_be_declared(clone, monkeypatch):

@@ -14,7 +14,6 @@ from coursekit.course.shipped import PACKAGE
 from coursekit.errors import listing
 from coursekit.exercises.saved.closed_set import QUESTIONS
 from coursekit.exercises.sets import KEY, shipped_sets
-from coursekit.teaching.publish.lessons.notes import without_notes
 from coursekit.teaching.writers import zip_bytes
 
 # These two are as in pyproject.toml.
@@ -31,7 +30,6 @@ def wheel_name() -> str:
 def wheel() -> bytes:
     """The same bytes each time, from a clone or from an installed coursekit."""
     files = {installed_as(name): shipped_file(name).read_bytes() for name in public_files()}
-    files = without_notes(files)
     for path in (*filter(is_code, PACKAGE.rglob("*")), *map(PACKAGE.with_name, MODULES)):
         files[path.relative_to(PACKAGE.parent).as_posix()] = path.read_bytes()
     release = f"coursekit-{version('coursekit')}"
