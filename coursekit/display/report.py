@@ -15,8 +15,9 @@ from coursekit.analysis.checks import check_fit
 from coursekit.analysis.predictors import predictors_for_report, read_omit
 from coursekit.derivations.wald import normal_quantile
 from coursekit.display.labels import Labels
+from coursekit.display.latex import as_latex
 from coursekit.display.report_column import NAMES, PSEUDO_R2, FitColumn, Place, fit_column
-from coursekit.display.ruled import LATEX, Line, Ruled, Span
+from coursekit.display.ruled import Line, Ruled, Span
 from coursekit.errors import CoursekitError
 from coursekit.models.fit import Fit, sample_of
 from coursekit.page import Page, Shown, as_cell, summary
@@ -46,7 +47,18 @@ class Report(Shown):
         return pd.concat({name: part.reindex(rows) for name, part in parts.items()}, axis="columns")
 
     def to_csv(self, path: str | Path | None = None) -> str:
-        """The unrounded numbers. Given a path, it also writes them there, for a spreadsheet."""
+        """The unrounded numbers of `.frame`, for a spreadsheet.
+
+        Args:
+            path: A file to write them to.
+
+        Returns:
+            The text of the CSV file.
+
+        Example:
+            >>> report = ck.table(ck.logistic("admit ~ gpa", ck.data.admissions()))
+            >>> text = report.to_csv("table.csv")
+        """
         frame, text = self.frame, io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow([*NAMES, *(as_cell(": ".join(name)) for name in frame.columns)])
@@ -56,12 +68,37 @@ class Report(Shown):
         return _written(text.getvalue(), path, "utf-8-sig")  # the mark tells Excel the encoding
 
     def to_latex(self, path: str | Path | None = None) -> str:
-        """A tabular with its notes, which needs no package. Given a path, it also writes it."""
-        notes = rf"{{\footnotesize {self._notes().translate(LATEX)}\par}}"
+        """A LaTeX `tabular` with its notes, which needs no package.
+
+        A wide table gets smaller type, and past about six columns it needs a landscape page.
+        Labels in a script such as Cyrillic or Chinese need a document that is set up for it.
+
+        Args:
+            path: A file to write it to.
+
+        Returns:
+            The LaTeX.
+
+        Example:
+            >>> report = ck.table(ck.logistic("admit ~ gpa", ck.data.admissions()))
+            >>> text = report.to_latex("table.tex")
+        """
+        notes = rf"\smallskip{{\noindent\footnotesize {as_latex(self._notes())}\par}}"
         return _written(f"{self._ruled().latex()}\n\n{notes}\n", path, "utf-8")
 
     def to_html(self, path: str | Path | None = None) -> str:
-        """The table with its notes. Given a path, it also writes a page that Word can open."""
+        """The table with its notes, as a page to copy into a word processor.
+
+        Args:
+            path: A file to write it to.
+
+        Returns:
+            The HTML.
+
+        Example:
+            >>> report = ck.table(ck.logistic("admit ~ gpa", ck.data.admissions()))
+            >>> text = report.to_html("table.html")
+        """
         page = f'<!DOCTYPE html>\n<meta charset="utf-8">\n{summary(self).html()}\n'
         return _written(page, path, "utf-8")
 
@@ -175,9 +212,8 @@ def table(
         pseudo_r2: "McFadden" or "Nagelkerke".
 
     Returns:
-        The table. `.to_latex(path)` writes a `tabular` that needs no package, and `.to_html(path)`
-        a page to copy into a word processor. `.frame` and `.to_csv(path)` have the unrounded
-        numbers, where `p_value` is each ratio's own Wald test and `term_p_value` the one printed.
+        The table, which shows itself as the last line of a cell. Save it with `.to_html`,
+        `.to_latex` or `.to_csv`. `.frame` has the unrounded numbers.
 
     Example:
         >>> fit = ck.ordinal("output ~ sex + age", ck.data.heart())

@@ -1,19 +1,16 @@
 """A table as journals set it, with three rules and headings that span: in HTML, text and LaTeX."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from coursekit.display.latex import as_latex
 from coursekit.page import as_html
 
-LATEX = str.maketrans(
-    {character: "\\" + character for character in "_$%&#{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " "}
-    | {"∞": r"$\infty$", "²": "$^2$", "≤": r"$\le$", "≥": r"$\ge$", "−": "$-$", "-": "{-}"}
-    | {"β": r"$\beta$", "π": r"$\pi$", "χ": r"$\chi$", "λ": r"$\lambda$", "×": r"$\times$"}
-)
 GAP = "  "
+# About how many characters fit across a LaTeX article, in ordinary type and in small.
+PAGE, SMALL_TYPE_PAGE = 66, 82
 
 
 class Span(NamedTuple):
@@ -77,19 +74,29 @@ class Ruled:
         return "\n".join(printed)
 
     def latex(self) -> str:
+        """A wide table gets small type, and a wider one puts each interval under its estimate."""
+        width = max(map(len, self.text().splitlines()))
+        cell = _stacked if width > SMALL_TYPE_PAGE else as_latex
+
         def heading(spans: Sequence[Span]) -> str:
-            cells = [rf"\multicolumn{{{n}}}{{c}}{{{words.translate(LATEX)}}}" for words, n in spans]
+            cells = []
+            for words, columns in spans:
+                text = cell(words) if columns == 1 else as_latex(words)
+                cells.append(rf"\multicolumn{{{columns}}}{{c}}{{{text}}}")
             return " & ".join(["", *cells]) + r" \\"
 
         def row(line: Line) -> str:
-            cells = [cell.translate(LATEX) for cell in (line.name, *line.cells)]
+            cells = [as_latex(line.name), *map(cell, line.cells)]
             return r"\quad " * line.indented + " & ".join(cells) + r" \\"
 
         lines = [rf"\begin{{tabular}}{{l{'c' * self._count}}}", r"\hline"]
         for part in (map(heading, self.headings), map(row, self.body), map(row, self.foot)):
             rows = list(part)
             lines += [*rows, r"\hline"] if rows else []
-        return "\n".join([*lines, r"\end{tabular}"])
+        tabular = "\n".join([*lines, r"\end{tabular}"])
+        if width > PAGE:
+            tabular = r"{\footnotesize\setlength{\tabcolsep}{3pt}" + tabular + "}"
+        return "\\noindent\n" + tabular
 
     @property
     def _count(self) -> int:
@@ -105,3 +112,11 @@ class Ruled:
                 widths[start] += max(0, len(words) - room)
                 start += columns
         return widths
+
+
+def _stacked(words: str) -> str:
+    """A cell in two lines: "2.1" over "(1.3 to 3.4)", or "Mild" over "against None"."""
+    lines = [as_latex(line) for line in re.split(r" (?=\(.+ to |against )", words)]
+    if len(lines) == 1:
+        return lines[0]
+    return r"\begin{tabular}[t]{@{}c@{}}" + r"\\".join(lines) + r"\end{tabular}"

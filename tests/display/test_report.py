@@ -2,6 +2,8 @@
 
 import io
 import re
+import shutil
+import subprocess
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -44,7 +46,8 @@ def test_the_files_hold_the_same_table(tmp_path):
     assert (tmp_path / "table.tex").read_text(encoding="ascii") == latex
     rows = [line for line in latex.splitlines() if line.endswith(r"\\") and "multi" not in line]
     assert {line.count("&") for line in rows} == {6}
-    assert "4.01 (3.36 to 4.78)" in latex
+    assert r"4.01\\(3.36 to 4.78)" in latex  # The table is wide, so each cell has two lines.
+    assert "3.79 (3.19 to 4.51)" in ck.table(SMALL).to_latex()
     with pytest.raises(ck.CoursekitError, match="Cannot write"):
         report.to_csv(tmp_path / "no folder" / "table.csv")
 
@@ -76,6 +79,27 @@ def test_a_separated_fit_shows_its_limits_and_a_simulated_test():
     assert report.frame.loc[("whole model", "p-value")].iloc[0] == 1 / 1001
     assert "separated" in words(report)
     assert np.isnan(report.frame.iloc[0, 1:]).all()
+
+
+AWKWARD = {"views": "50% R&D_1 ≤ ∞", "degree": 'TNF-α Δ CO₂ "ą"', "age": "Þ«e\u0301»\u2009x⁻¹"}
+
+
+def test_latex_spells_out_the_signs_that_its_default_font_lacks():
+    latex = ck.table(LARGE, labels=AWKWARD).to_latex()
+    assert r"TNF{-}$\alpha$ $\Delta$ CO$_2$" in latex
+    assert {character for character in latex if not character.isascii()} == {"é"}
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs TeX.")
+def test_latex_compiles_with_no_package_and_fits_the_page(tmp_path):
+    five = ck.multinomial("output ~ sex + age", ck.data.heart())
+    tables = [ck.table(LARGE, labels=AWKWARD), ck.table(CURVED), ck.table(five)]
+    body = "\n".join(table.to_latex() for table in tables)
+    document = rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "paper.tex").write_text(document, encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "paper.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    assert b"Overfull" not in log
 
 
 def test_names_stay_text():
