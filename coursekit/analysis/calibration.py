@@ -11,6 +11,7 @@ from coursekit.analysis.cases import (
     cases_of,
     equal_groups,
     least_reaching,
+    positive_code,
 )
 from coursekit.analysis.checks import check_whole
 from coursekit.analysis.scores import Scores, gives_probabilities, scores_for, scores_of
@@ -77,7 +78,7 @@ def _classes(source: Source, data: Values, weights: Values, positive: Label | No
     cases = cases_of(source, data, weights)
     if positive is None and cases.event is None:
         return [scores_for(cases, k) for k in range(len(cases.categories))]
-    return [scores_for(cases, cases.positive(positive))]
+    return [scores_for(cases, positive_code(cases, positive))]
 
 
 def _binned(scores: Scores, bins: int, equal: str, z: float) -> pd.DataFrame:

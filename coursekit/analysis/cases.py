@@ -34,13 +34,6 @@ class Cases:
     def pi_observed(self) -> Array:
         return self.pi[np.arange(len(self.y)), self.y]
 
-    def positive(self, label: Label | None) -> int:
-        if label is None and self.event is None:
-            raise CoursekitError(
-                f"Say which of {listing(self.categories)} is the positive class, with positive=."
-            )
-        return position(self.event if label is None else label, self.categories, "positive class")
-
 
 Values = Iterable[object] | None
 Source = Fit | Cases | Iterable[object]
@@ -48,6 +41,15 @@ Source = Fit | Cases | Iterable[object]
 
 def is_model(source: Source) -> bool:
     return isinstance(source, Fit | Cases)
+
+
+def positive_code(cases: Cases, label: Label | None) -> int:
+    """The position of the class that is named, or else of the event."""
+    if label is None and cases.event is None:
+        raise CoursekitError(
+            f"Say which of {listing(cases.categories)} is the positive class, with positive=."
+        )
+    return position(cases.event if label is None else label, cases.categories, "positive class")
 
 
 def cases_of(source: Source, second: Values, weights: Values) -> Cases:

@@ -11,6 +11,7 @@ from coursekit.analysis.cases import (
     cases_of,
     is_model,
     least_reaching,
+    positive_code,
 )
 from coursekit.analysis.checks import check_between
 from coursekit.analysis.labels import categories_in, line_up
@@ -146,7 +147,7 @@ def _by_threshold(cases: Cases, threshold: float) -> Codes:
             f"A threshold divides two categories, but here are {listing(cases.categories)}. "
             "For one against the rest, use ck.threshold_table(fit, positive=…)."
         )
-    k = cases.positive(None)
+    k = positive_code(cases, None)
     return np.where(cases.pi[:, k] >= least_reaching(threshold), k, 1 - k)
 
 

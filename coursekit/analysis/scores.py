@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from coursekit.analysis.cases import Cases, Source, Values, cases_of, is_model
+from coursekit.analysis.cases import Cases, Source, Values, cases_of, is_model, positive_code
 from coursekit.analysis.labels import categories_in, line_up
 from coursekit.derivations.arrays import Array, Codes, Mask, as_numbers
 from coursekit.models.design.levels import Label, codes_among
@@ -33,7 +33,7 @@ def gives_probabilities(source: Source, second: Values) -> bool:
 def scores_of(source: Source, second: Values, weights: Values, positive: Label | None) -> Scores:
     if gives_probabilities(source, second):
         cases = cases_of(source, second, weights)
-        return scores_for(cases, cases.positive(positive))
+        return scores_for(cases, positive_code(cases, positive))
     truth, table, w = line_up(source, second, weights, "scores")
     categories, scores = categories_in(truth), as_numbers(table, "scores")
     cases = Cases(
@@ -44,5 +44,5 @@ def scores_of(source: Source, second: Values, weights: Values, positive: Label |
         usual_event(categories),
         ordered=False,
     )
-    k = cases.positive(positive)
+    k = positive_code(cases, positive)
     return Scores(categories[k], cases.y == k, scores[:, 0], w)

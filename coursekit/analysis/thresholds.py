@@ -31,7 +31,19 @@ class Roc(Shown):
         return self._lowest(self.table["FPR"] - self.table["TPR"]).rename("Youden's point")
 
     def cheapest(self, false_positive: float = 1, false_negative: float = 1) -> pd.Series:
-        """The row with the least mean cost for a case, given what each kind of error costs."""
+        """The threshold with the least mean cost for a case.
+
+        Args:
+            false_positive, false_negative: What each kind of error costs.
+
+        Returns:
+            That row of `.table`, with its `cost`. Of rows that tie, it has the highest threshold.
+
+        Example:
+            >>> curve = ck.roc(ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions()))
+            >>> curve.cheapest(false_negative=5)[["threshold", "cost"]].round(4).to_dict()
+            {'threshold': 0.1695, 'cost': 0.5975}
+        """
         for name, price in (("false_positive", false_positive), ("false_negative", false_negative)):
             check_between(name, price, 0, 1e100)
         if not (false_positive or false_negative):
@@ -100,8 +112,7 @@ def roc(
     Returns:
         The curve. `.auc` is the chance that a positive case outscores a negative one, where a tie
         counts half. `.table` has every threshold, and `.youden` is its row with the largest TPR -
-        FPR. `.cheapest(false_positive=1, false_negative=1)` is the row with the least mean cost at
-        those prices. Of rows that tie, the one with the highest threshold is taken.
+        FPR. `.cheapest` finds the best row when the two kinds of error have different costs.
 
     Example:
         >>> curve = ck.roc(ck.logistic("admit ~ gre + gpa + rank", ck.data.admissions()))
@@ -109,8 +120,6 @@ def roc(
         0.6928
         >>> curve.youden[["threshold", "TPR", "FPR"]].round(3).to_dict()
         {'threshold': 0.354, 'TPR': 0.575, 'FPR': 0.256}
-        >>> curve.cheapest(false_negative=5)[["threshold", "cost"]].round(4).to_dict()
-        {'threshold': 0.1695, 'cost': 0.5975}
     """
     return curve(scores_of(source, data, weights, positive))
 

@@ -1,9 +1,4 @@
-"""Cumulative logits, logit P(Y ≤ j) = α_j - xβ (lesson 6): probabilities and derivatives.
-
-Example:
-    >>> ck.category_probabilities([0.2, 0.7]).round(3)
-    array([0.2, 0.5, 0.3])
-"""
+"""Cumulative logits, logit P(Y ≤ j) = α_j - xβ (lesson 6): probabilities and derivatives."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +10,18 @@ from coursekit.errors import CoursekitError
 
 
 def category_probabilities(cumulative: ArrayLike) -> Array:
-    """K probabilities from the K - 1 cumulative ones, γ_j = P(Y ≤ j), in each row."""
+    """K probabilities from the K - 1 cumulative ones, γ_j = P(Y ≤ j), in each row.
+
+    Args:
+        cumulative: One case's, from the lowest category up, or a row of them for each case.
+
+    Returns:
+        An array with one more column, whose rows add up to 1.
+
+    Example:
+        >>> ck.category_probabilities([0.2, 0.7]).round(3)
+        array([0.2, 0.5, 0.3])
+    """
     # π_j = γ_j - γ_(j-1), with nothing below the first category and everything up to the last.
     probabilities = np.diff(as_numbers(cumulative, "probabilities"), prepend=0.0, append=1.0)
     if (probabilities < -1e-12).any():

@@ -1,10 +1,4 @@
-"""Comparing models by their likelihoods: the test (lesson 5), and AIC and BIC (lesson 8).
-
-Example:
-    >>> test = ck.likelihood_ratio_test(reduced_loglik=-105, full_loglik=-102, df=2)
-    >>> test.statistic, test.df, round(test.p_value, 4)
-    (6.0, 2, 0.0498)
-"""
+"""Comparing models by their likelihoods: the test (lesson 5), and AIC and BIC (lesson 8)."""
 
 from math import inf, log
 from typing import NamedTuple
@@ -22,7 +16,20 @@ class ChiSquaredTest(NamedTuple):
 
 
 def likelihood_ratio_test(reduced_loglik: float, full_loglik: float, df: int) -> ChiSquaredTest:
-    """Test a reduced model against a full one that has `df` more parameters."""
+    """Test a reduced model against a full one that has `df` more parameters.
+
+    Args:
+        reduced_loglik, full_loglik: The two models' log-likelihoods, on the same cases.
+        df: How many more parameters the full model has.
+
+    Returns:
+        The test's `.statistic` (G²), `.df` and `.p_value`.
+
+    Example:
+        >>> test = ck.likelihood_ratio_test(reduced_loglik=-105, full_loglik=-102, df=2)
+        >>> test.statistic, test.df, round(test.p_value, 4)
+        (6.0, 2, 0.0498)
+    """
     reduced, full, extra = as_numbers([reduced_loglik, full_loglik, df], "arguments").tolist()
     _check(reduced, full, extra)
     # G² = -2 (ℓ_reduced - ℓ_full)

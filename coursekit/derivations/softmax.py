@@ -1,10 +1,6 @@
 """From baseline logits to probabilities (lesson 2).
 
 The last axis runs over the categories, so each function takes one row or many.
-
-Example:
-    >>> ck.softmax_from_logits([0, 1]).round(3)
-    array([0.212, 0.212, 0.576])
 """
 
 import numpy as np
@@ -33,7 +29,18 @@ def log_softmax(logits: Array) -> Array:
 
 
 def softmax_from_logits(logits: ArrayLike) -> Array:
-    """K probabilities, baseline first, from the K - 1 logits η_k = log(π_k / π_1)."""
+    """K probabilities, baseline first, from the K - 1 logits η_k = log(π_k / π_1).
+
+    Args:
+        logits: One case's logits against the baseline, or a row of them for each case.
+
+    Returns:
+        An array with one more column, whose rows add up to 1.
+
+    Example:
+        >>> ck.softmax_from_logits([0, 1]).round(3)
+        array([0.212, 0.212, 0.576])
+    """
     logits = as_numbers(logits, "logits")
     if (np.isposinf(logits).sum(axis=-1) > 1).any():
         raise CoursekitError(

@@ -1,12 +1,16 @@
 """`ck.source`: the library's own lines for a formula, at the end of the lesson that derives it."""
 
 import inspect
+import re
 from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
 
 from coursekit import derivations
 from coursekit.errors import CoursekitError, suggestion
+
+# The end of a docstring that tells how to call the function, which is for `help` to show.
+USAGE = re.compile(r'\n\n    Args:\n.*?(?=""")', re.DOTALL)
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,7 +31,7 @@ def source(name: str, *more: str) -> Source:
         name, more: The names of one or more functions in `coursekit/derivations/`.
 
     Returns:
-        Their code, each under its file's name.
+        Their code, each under its file's name, without the usage that `help` shows.
 
     Example:
         >>> ck.source("aic")
@@ -47,6 +51,7 @@ def source(name: str, *more: str) -> Source:
         if not isinstance(wanted, str) or wanted not in known:
             raise CoursekitError(f"There is no derivation {wanted!r}. {suggestion(wanted, known)}")
         file = f"# {known[wanted].__module__.replace('.', '/')}.py\n"
-        parts.append(file * (file != last) + inspect.getsource(known[wanted]).rstrip())
+        code = USAGE.sub("", inspect.getsource(known[wanted]))
+        parts.append(file * (file != last) + code.rstrip())
         last = file
     return Source("\n\n\n".join(parts))

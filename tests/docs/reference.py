@@ -8,18 +8,17 @@ from pathlib import Path
 from textwrap import dedent
 
 import coursekit as ck
+from coursekit.exercises.kinds import KINDS
 from coursekit.models.multinomial import LogisticFit, MultinomialFit
 from coursekit.models.ordinal import OrdinalFit
 
-PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
+ROOT = Path(__file__).parents[2]
+PAGE = ROOT / "docs" / "reference.md"
 FITS = [LogisticFit, MultinomialFit, OrdinalFit]
 Member = namedtuple("Member", ["name", "value", "kinds"])
 
-# The lessons print these in full, so each has one line, and its example is in its module.
-DERIVATIONS = ["softmax_from_logits", "category_probabilities", "likelihood_ratio_test"]
-
 TOPICS = {
-    "Fitting": ["data.read", "multinomial", "logistic", "ordinal"],
+    "Fitting": ["data.read", "multinomial", "logistic", "ordinal", "CoursekitError"],
     "Comparing": ["lrt", "drop1", "select", "profile_intervals"],
     "Checking": [
         "goodness_of_fit",
@@ -43,26 +42,13 @@ TOPICS = {
         "calibration",
         "cross_validate",
     ],
-    "Derivations, tasks and errors": [*DERIVATIONS, "source", "check", "CoursekitError"],
-}
-
-# These get a line each, under a heading and an introduction.
-MODULES = {
-    "data": ("Data sets", "[Data](data.md) explains their columns and gives their credits."),
-    "plot": (
-        "Plots",
-        "Each plot returns its axes. Give it the result of its analysis, or give it a fit to use\n"
-        "that analysis's defaults. `help` explains the other arguments.",
-    ),
-    "explore": (
-        "Explorers",
-        "An explorer is a figure with sliders, which shows itself as the last line of a cell.",
-    ),
-    "exercises": (
-        "Exercises",
-        "A student needs only `open_set` and `progress`. The rest are for a set's key, and\n"
-        "[Writing questions](writing-questions.md) shows them in use.",
-    ),
+    "For the lessons": [
+        "softmax_from_logits",
+        "category_probabilities",
+        "likelihood_ratio_test",
+        "source",
+        "check",
+    ],
 }
 
 OPENING = """\
@@ -70,9 +56,9 @@ OPENING = """\
 
 # Reference
 
-This page is for looking things up, and [Analysing your own data](analyst.md) is the place to start.
-Everything is reached from `import coursekit as ck`. In a notebook, `help(ck.multinomial)` or
-Shift+Tab shows the same text. No function changes the table that you give it."""
+This is an index of what `import coursekit as ck` gives you. For a function's arguments, its result
+and an example, follow its link, press Shift+Tab in a notebook, or type `help(ck.multinomial)`.
+No function changes the table that you give it."""
 
 
 def named(name):
@@ -86,14 +72,18 @@ def names_in(module):
     return [f"{module}.{name}" for name in sorted(members.get("__all__", functions))]
 
 
+def kinds_of_question():
+    return [f"exercises.kinds.{name}" for name in ["study", *KINDS]]
+
+
 def fit_members():
-    """The public properties and methods. Kinds of fit that explain one alike share its entry."""
+    """The public properties and methods. Kinds of fit that sum one up alike share its entry."""
     members = {}
     for fit in FITS:
         for name, value in inspect.getmembers(fit):
             if not name.startswith("_") and name != "kind":
-                member = members.setdefault((name, inspect.getdoc(value)), Member(name, value, []))
-                member.kinds.append(fit.kind)
+                key = name, first_sentence(value)
+                members.setdefault(key, Member(name, value, [])).kinds.append(fit.kind)
     return sorted(members.values(), key=attrgetter("name"))
 
 
@@ -106,11 +96,9 @@ def sections(documented):
     return parts
 
 
-def sections_of_name(name):
-    parts = sections(named(name))
-    if name in DERIVATIONS:
-        parts["Example"] = sections(inspect.getmodule(named(name)))["Example"]
-    return parts
+def first_sentence(documented):
+    summary = " ".join(sections(documented)["Summary"].split())
+    return re.split(r"(?<=\.) ", summary)[0]
 
 
 def arguments(text):
@@ -122,77 +110,67 @@ def arguments(text):
 
 def signature(function):
     """The arguments as a caller writes them, with no types and no `self`."""
-    if inspect.isclass(function):
+    if isinstance(function, property) or function is ck.CoursekitError:
         return ""
     parameters = inspect.signature(function).parameters.values()
     bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
-    return str(inspect.Signature(bare)).replace("'", '"')
+    return str(inspect.Signature(bare)).replace("'", '"').replace("<factory>", "…")
 
 
-def entry(heading, call, parts):
-    blocks = [f"### {heading}", f"`{call}`", parts["Summary"]]
-    if "Example" in parts:
-        example = parts["Example"].replace("<BLANKLINE>", "")
-        blocks.append(f"```python-console\n{example}\n```")
-    if "Args" in parts:
-        pairs = arguments(parts["Args"])
-        blocks.append("\n".join(f"- `{'`, `'.join(names)}`: {text}" for names, text in pairs))
-    if "Returns" in parts:
-        blocks.append(f"**Returns:** {parts['Returns']}")
-    if "Notes" in parts:
-        blocks.append(parts["Notes"])
-    return "\n\n".join(blocks)
+def link(text, documented):
+    """A link to the file that holds the docstring."""
+    code = documented.fget if isinstance(documented, property) else documented
+    file = Path(inspect.getfile(inspect.getmodule(code))).relative_to(ROOT)
+    return f"[`{text}`](../{file.as_posix()})"
 
 
-def line(call, documented):
-    first_line = inspect.getdoc(documented).splitlines()[0]
-    return f"- `{call}`: {first_line}"
+def entry(name, documented, only=""):
+    return f"- {link(name + signature(documented), documented)}{only}: {first_sentence(documented)}"
 
 
-def topic(names):
-    entries = []
-    for name in names:
-        call = f"ck.{name}{signature(named(name))}"
-        entries.append(entry(f"ck.{name}", call, sections_of_name(name)))
-    return entries
+def entries(names):
+    return "\n".join(entry(f"ck.{name}", named(name)) for name in names)
+
+
+def mentions(names):
+    """Names alone, for those that a lesson or another page describes."""
+    return ",\n".join(link(name.split(".")[-1], named(name)) for name in names) + "."
 
 
 def fit_chapter():
-    properties, methods = [], []
+    methods, properties = [], []
     for name, member, kinds in fit_members():
-        only = "" if len(kinds) == len(FITS) else f" ({' and '.join(kinds)})"
-        if isinstance(member, property):
-            summary = " ".join(sections(member)["Summary"].split())
-            properties.append(f"- `.{name}`{only}: {summary}")
-        else:
-            call = f"fit.{name}{signature(member)}"
-            methods.append(entry(f"fit.{name}{only}", call, sections(member)))
-    opening = 'A fit\'s `.kind` is "logistic", "multinomial" or "ordinal".'
-    return [opening, "\n".join(properties), *methods]
-
-
-def module_chapter(module, introduction):
-    lines = []
-    for name in names_in(module):
-        if name not in TOPICS["Fitting"]:
-            call = "" if module == "exercises" else signature(named(name))
-            lines.append(line(f"ck.{name}{call}", named(name)))
-    return [introduction, "\n".join(lines)]
+        only = "" if len(kinds) == len(FITS) else f" ({', '.join(kinds)})"
+        group = properties if isinstance(member, property) else methods
+        group.append(entry(f"fit.{name}", member, only))
+    return [
+        "\n".join(methods),
+        "A fit's `.kind` names its model, and it has these too:",
+        "\n".join(properties),
+    ]
 
 
 def page():
     chapters = {}
     for title, names in TOPICS.items():
-        chapters[title] = topic(names)
+        chapters[title] = [entries(names)]
         if title == "Fitting":
             chapters["A fit"] = fit_chapter()
-    for module, (title, introduction) in MODULES.items():
-        chapters[title] = module_chapter(module, introduction)
-    contents = []
-    for title in chapters:
-        anchor = title.lower().replace(",", "").replace(" ", "-")
-        contents.append(f"- [{title}](#{anchor})")
-    blocks = [OPENING, "\n".join(contents)]
+        if title == "Classifying":
+            chapters["Plots"] = [entries([*names_in("plot"), "explore.model"])]
+    data_sets = [name for name in names_in("data") if name != "data.read"]
+    explorers = [name for name in names_in("explore") if name != "explore.model"]
+    chapters["For the lessons"] += [
+        f"The [data sets](data.md) are in `ck.data`:\n{mentions(data_sets)}",
+        f"The figures with sliders are in `ck.explore`:\n{mentions(explorers)}",
+    ]
+    chapters["Exercises"] = [
+        "[Writing questions](writing-questions.md) shows these in use.",
+        entries(names_in("exercises")),
+        "The [ready-made questions](homework.md) are in `coursekit.exercises.kinds`:\n"
+        + mentions(kinds_of_question()),
+    ]
+    blocks = [OPENING]
     for title, chapter in chapters.items():
         blocks += [f"## {title}", *chapter]
     return "\n\n".join(blocks) + "\n"

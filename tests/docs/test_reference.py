@@ -1,27 +1,37 @@
-"""Every public name's docstring is whole and true, and the reference is made from them."""
+"""Every public name's docstring is whole and true, and the reference is an index of them."""
 
 import inspect
 
 import pytest
 
 import coursekit as ck
+from coursekit.analysis.thresholds import Roc
+from coursekit.display.report import Report
 from coursekit.exercises import kinds
 from tests.analysis.examples import KINDS, fitted, simulated
 from tests.docs import reference
 from tests.docs.examples import run_examples
-from tests.docs.reference import DERIVATIONS, arguments, named, names_in, sections
+from tests.docs.reference import FITS, arguments, named, names_in, sections
 
-NAMES = [name for name in ck.__all__ if not inspect.ismodule(named(name))]
-NAMES += [*names_in("data"), *names_in("plot"), *names_in("explore")]
-MEMBERS = [member.value for member in reference.fit_members()]
 
-FUNCTIONS = {name: named(name) for name in NAMES if name not in DERIVATIONS}
-FUNCTIONS |= {member.__qualname__: member for member in MEMBERS if inspect.isfunction(member)}
+def methods_of(*classes):
+    methods = {}
+    for each in classes:
+        for name, method in inspect.getmembers(each, inspect.isfunction):
+            if not name.startswith("_"):
+                methods[method.__qualname__] = method
+    return methods
+
+
+ANALYSES = [name for name in ck.__all__ if not inspect.ismodule(named(name))]
+NAMES = [*ANALYSES, *names_in("data"), *names_in("plot"), *names_in("explore")]
+
+FUNCTIONS = {name: named(name) for name in NAMES}
+FUNCTIONS |= methods_of(*FITS, Roc, Report)
 FUNCTIONS |= {"kinds.study": kinds.study, "kinds.odds_ratio": type(kinds.odds_ratio).__call__}
 
 EXAMPLES = {name: sections(function).get("Example", "") for name, function in FUNCTIONS.items()}
-for name in [*DERIVATIONS, "exercises.question"]:
-    EXAMPLES[name] = reference.sections_of_name(name)["Example"]
+EXAMPLES["exercises.question"] = sections(named("exercises.question"))["Example"]
 
 
 def test_the_page_is_up_to_date():
@@ -31,16 +41,25 @@ def test_the_page_is_up_to_date():
 
 def test_the_page_misses_no_public_name():
     page = reference.page()
-    assert [name for name in NAMES if f"`ck.{name}(" not in page] == ["CoursekitError"]
-    assert "`ck.CoursekitError`" in page
+    for name in [*NAMES, *names_in("exercises")]:
+        forms = [f"`ck.{name}(", f"`ck.{name}`", f"[`{name.split('.')[-1]}`]"]
+        assert any(form in page for form in forms), name
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_member_of_a_fit_is_explained(kind):
-    explained = {member.name for member in reference.fit_members() if kind in member.kinds}
+    members = [member for member in reference.fit_members() if kind in member.kinds]
+    explained = {member.name for member in members if inspect.getdoc(member.value)}
     public = {name for name in dir(fitted(kind, "x", simulated(0))) if not name.startswith("_")}
     assert public - explained == {"kind"}
-    assert all(inspect.getdoc(member) for member in MEMBERS)
+
+
+def test_no_method_of_a_result_escapes_these_tests():
+    functions = filter(inspect.isfunction, map(named, ANALYSES))
+    results = [inspect.signature(function).return_annotation for function in functions]
+    ours = [result for result in results if result and result.__module__.startswith("coursekit")]
+    assert Report in ours
+    assert methods_of(*ours).keys() <= FUNCTIONS.keys()
 
 
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "CoursekitError"])
@@ -58,3 +77,9 @@ def test_a_docstring_explains_the_arguments_and_the_result(name):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_docstring_has_an_example_that_runs(name, tmp_path):
     run_examples(EXAMPLES[name], name, tmp_path)
+
+
+def test_a_lesson_prints_a_formula_without_its_usage():
+    lines = repr(ck.source("softmax_from_logits")).splitlines()
+    assert lines[2].endswith('log(π_k / π_1)."""')
+    assert lines[3].startswith("    logits = ")
