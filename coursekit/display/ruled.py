@@ -10,7 +10,7 @@ from coursekit.page import as_html
 
 GAP = "  "
 # About how many characters fit across a LaTeX article, in ordinary type and in small.
-PAGE, SMALL_TYPE_PAGE = 66, 82
+PAGE, SMALL_TYPE_PAGE = 62, 78
 
 
 class Span(NamedTuple):
