@@ -44,12 +44,25 @@ def install(extra: str) -> None:
         for old in [*VENV.glob("installed-*"), *VENV.glob("bin/python*")]:
             old.unlink()  # left by a Python that has since been removed
         step([sys.executable, "-m", "venv", "--without-pip", str(VENV)], "Check the folder.")
+    link_relatively(VENV)  # in case the last installation was cut short
     step([PYTHON, "-m", "ensurepip"], "On Debian or Ubuntu: sudo apt install python3-venv")
     # A newer Python may have no ready-built packages at the pinned versions.
     pins = ["--constraint=constraints.txt"] if sys.version_info[:2] <= NEWEST_PINNED else []
     pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
     step([*pip, *pins, "--editable", f".{extra}"], "Put that right, and run this again.")
+    link_relatively(VENV)
     done.touch()
+
+
+def link_relatively(venv: Path) -> None:
+    """Keep the clone's name out of the file by which the environment finds the clone.
+
+    pip writes it in UTF-8, and Windows' Python 3.11 reads it in the system's code page. An accent
+    in the path then hides coursekit, and some, such as Á, stop that Python from starting.
+    """
+    for pattern in ("Lib/site-packages", "lib/*/site-packages"):
+        for link in venv.glob(f"{pattern}/*coursekit.pth"):
+            link.write_text(os.path.relpath(venv.parent, link.parent), encoding="ascii")
 
 
 def step(command: list[str], advice: str) -> None:
@@ -86,8 +99,6 @@ def hand_over(command: list[str]) -> None:
     """Let the command take this process's place, so that Ctrl+C is its to deal with."""
     if os.name != "nt":
         os.execv(command[0], command)
-    # Before 3.13, Windows may misread the accents in an editable install's path.
-    os.environ["PYTHONPATH"] = str(ROOT)
     signal.signal(signal.SIGINT, lambda *_: None)
     sys.exit(subprocess.call(command))
 

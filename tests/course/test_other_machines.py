@@ -1,11 +1,14 @@
 """What differs on Windows and macOS, imitated here."""
 
 import os
+import runpy
 import shlex
 import ssl
 import subprocess
 import sys
-from pathlib import PurePosixPath, PureWindowsPath
+import sysconfig
+import venv
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.error import URLError
 
 import pytest
@@ -15,6 +18,7 @@ from coursekit import CoursekitError
 from coursekit.course import sites
 from coursekit.errors import as_typed
 from tests.grading.classroom import coursekit
+from tests.lessons.course import ROOT
 
 
 def test_the_systems_certificates_are_used_and_a_refusal_has_advice(monkeypatch):
@@ -70,3 +74,15 @@ def test_a_key_draws_off_the_screen(tmp_path, monkeypatch):
 def test_a_path_in_an_offered_command_suits_cmd_too(path, typed):
     assert as_typed(path) == typed
     assert shlex.split(typed) == [path.as_posix()]
+
+
+def test_the_installers_environment_finds_a_clone_whatever_the_code_page(tmp_path):
+    clone = tmp_path / "Álvaro's course"
+    venv.create(clone / ".venv")
+    paths = sysconfig.get_paths("venv", vars={"base": clone / ".venv"})
+    link = Path(paths["purelib"], "_coursekit.pth")
+    link.write_text(str(clone), encoding="utf-8")  # as pip leaves it
+    (clone / "in_the_clone.py").touch()
+    runpy.run_path(str(ROOT / "run.py"))["link_relatively"](clone / ".venv")
+    assert link.read_bytes().isascii()
+    subprocess.run([Path(paths["scripts"], "python"), "-c", "import in_the_clone"], check=True)
