@@ -98,6 +98,11 @@ def cross_validate(
         (0.714, 0.709)
         >>> round(ck.hand_till_auc(cv), 3)
         0.888
+
+    Notes:
+        A row of weight 3 is three cases, which may fall in different folds. A spline's knots are
+        learnt from all the rows, but never from the outcome. If a training set lacks a category, or
+        is separated, the log loss may be infinite: compare by accuracy or Brier score.
     """
     criterion = read_criterion(criterion)
     _check(fit, folds, seed, select)

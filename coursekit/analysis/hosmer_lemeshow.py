@@ -58,6 +58,7 @@ def grouped_test(
     if has_room:
         # Fitted probabilities lean towards their own cases, so π̂(1 - π̂) falls short of π(1 - π)
         # by the share h. Allowing for that once leaves the test a little too keen; twice does not.
+        # That power of 2 was chosen by simulation.
         h = fitted_variance / (expected * (1 - pi)).sum()
         mean, variance = mean / (1 - h) ** 2, variance / (1 - h) ** 4
     p_value = goodness.matched_p_value(statistic, mean, variance) if has_room else np.nan

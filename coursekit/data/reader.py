@@ -81,6 +81,24 @@ def read(
            dose  pain
         0   0.5  Mild
         1   1.5  None
+
+    Notes:
+        It reads text tables, .xlsx, .xlsm, .xlsb, .xls, .ods, .dta, .sav and .zsav. It finds the
+        separator, the decimal mark and the usual encodings, and leaves out titles, footnotes and
+        empty rows. An unnamed first column, as R and pandas write, becomes the index.
+
+        - A column holds numbers if at least half of its filled cells do, or if it has more distinct
+          numbers than distinct words. Throughout a column, 12% is 0.12 and £12 is 12.
+        - An empty cell, NA, n/a, NaN, NULL, ?, a full stop, a dash or an error such as #DIV/0! is
+          missing. None is a label, and so is a dash beside test results such as + or trace.
+        - Dates, IDs of 16 digits or more, and codes such as 007 beside 7 stay text.
+        - A cell that is merged across rows gives its value to each of them.
+        - From Qualtrics, the names are the short ones, such as Q1. SurveyMonkey's two headings
+          become one, such as "Rate these: Cost", and a box that was not ticked is missing. From
+          Google Forms, several ticked boxes are one label, such as "Bus;Car".
+        - Stata's and SPSS's value labels become categories, listed by code, and their declared
+          missing values are missing. Since 9 may be "don't know", the categories are ordered only
+          if SPSS declares them ordinal and the codes rise in even steps.
     """
     if not isinstance(path, str | PathLike):
         raise CoursekitError(f"read takes the path of a file, not a {type(path).__name__}.")

@@ -6,6 +6,7 @@ In place of the loss -ℓ/n alone, the fit minimises
 
 The columns are standardised first, so that a slope's price does not depend on its units. Here
 `strength` has one entry for each parameter: λ for a slope, and 0 for an intercept, which is free.
+Where columns are aliased, the lasso's predictions are unique, but its slopes need not be.
 
 The method is still Newton's. Near β the loss is a parabola, with the gradient g = -U/n and the
 curvature H = I/n. Each step goes to the bottom of that parabola plus the penalty.

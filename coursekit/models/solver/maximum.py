@@ -56,6 +56,7 @@ class Maximum:
 
 def maximise(likelihood: Likelihood, method: str = "ml") -> Maximum:
     if method == "firth":
+        # The penalised likelihood need not be concave: this is the top reached from the start.
         top = climb_to_top(Firth(likelihood), likelihood.start())
         plain = likelihood.derivatives(top.theta)
         return Maximum(top.theta, plain.covariance, plain.loglik, top.iterations)

@@ -2,6 +2,9 @@
 
 Along such a direction some margins grow without end and none falls, so some fitted probabilities
 tend to 0. Without those, the model that is left has an ordinary maximum.
+
+The directions along which no margin falls form a cone, and the data are separated when it holds
+more than 0. A coefficient is ∞ or -∞ if it has that sign all over the cone, and otherwise NaN.
 """
 
 from dataclasses import dataclass, replace
@@ -25,7 +28,12 @@ class Separation:
 
     @cached_property
     def direction(self) -> Array:
-        """The one direction that predictions follow: the one with the widest margin."""
+        """The one direction that predictions follow: the one with the widest margin.
+
+        Categories that fall behind along it get probability 0, and those that keep up share the
+        rest by the finite part of θ. Its length is in the solver's units, with the K logits taken
+        from their mean, so no prediction depends on the baseline, the units or a factor's coding.
+        """
         return self.cone.basis @ self._widest
 
     def finite(self, theta: Array) -> Array:
