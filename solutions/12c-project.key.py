@@ -53,7 +53,7 @@ def the_data(draw):
             "Look at every column: its kind, its range or levels, and its gaps.",
             "Could a reader with your file and this paragraph get the same rows as you?",
         ],
-        working=["Section 1 of lesson 12 does this for the clinic's file."],
+        working=["Section 1 of “Your own data” does this for the clinic's file."],
     )
 
 
@@ -80,7 +80,7 @@ def the_model(draw):
             "The outcome decides the model, and the question decides the terms.",
             "Count the cases in the rarest category, and the slopes that they have to support.",
         ],
-        working=["Section 2 of lesson 12 does this for the clinic's file."],
+        working=["Section 2 of “Your own data” does this for the clinic's file."],
     )
 
 
@@ -104,7 +104,7 @@ def the_raw_pattern(draw):
             "Cut a number into about four groups with `pd.qcut`.",
             '`pd.crosstab(groups, outcome, normalize="index").plot.bar()` returns axes to hand in.',
         ],
-        working=["Lesson 12 draws such a picture under “Look before you model”."],
+        working=["The lesson draws such a picture under “Look before you model”."],
     )
 
 
@@ -133,7 +133,7 @@ def the_checks(draw):
             "Try `ck.goodness_of_fit`, `ck.influence` and, for an ordered outcome, `ck.brant`.",
             "A check matters when it changes the answer. Refit, and compare the main estimate.",
         ],
-        working=["Section 3 of lesson 12 does this for the clinic's file."],
+        working=["Section 3 of “Your own data” does this for the clinic's file."],
     )
 
 
@@ -158,7 +158,7 @@ def the_size(draw):
             "`ck.plot.probability_curves` takes a fit and the name of a predictor.",
             "To choose the typical case, give it `ck.probability_curves(fit, predictor, at=…)`.",
         ],
-        working=["See “From odds to probabilities”, in section 4 of lesson 12."],
+        working=["See “From odds to probabilities”, in section 4 of “Your own data”."],
     )
 
 
@@ -188,8 +188,8 @@ def the_conclusion(draw):
     return Problem(
         parts=[conclusion],
         hints=[
-            "The last cells of section 6 in lesson 12 print a draft, and list what it lacks.",
+            "The last cells of section 6 in “Your own data” print a draft, and what it lacks.",
             "Say “associated with”, unless the predictor was assigned at random.",
         ],
-        working=["See “The paragraph”, in section 4 of lesson 12."],
+        working=["See “The paragraph”, in section 4 of “Your own data”."],
     )

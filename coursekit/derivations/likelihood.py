@@ -90,7 +90,7 @@ def chain_rule(X: Array, cases: CaseDerivatives, w: Array) -> Derivatives:
 def chain_rule_with_shared_slopes(
     X: Array, S: Array, cases: CaseDerivatives, w: Array
 ) -> Derivatives:
-    """The same for an ordinal model (lesson 6), where η_ij = Σ_a α_ja x_ia - Σ_b β_b s_ib.
+    """The same for an ordinal model, where η_ij = Σ_a α_ja x_ia - Σ_b β_b s_ib.
 
     X is usually the column of ones alone, whose coefficients are the cutpoints. Each β_b lowers
     all of a case's logits at once, so the case's derivatives are summed over them.

@@ -10,7 +10,7 @@ import pytest
 
 from coursekit.course.files import read_notebook
 from coursekit.course.sections import core_length, read_sections
-from coursekit.exercises import mistakes
+from coursekit.exercises import kinds, mistakes
 from coursekit.exercises.sets import load_set, shipped_sets
 from tests.lessons.conventions import slide_type
 from tests.lessons.course import LESSONS, PAGES, cores_in, for_each, markdown, report, tagged
@@ -109,9 +109,9 @@ def test_every_question_of_its_sets_is_listed_once(path):
 @pytest.fixture(scope="module")
 def known_mistakes():
     names = {each.name for each in vars(mistakes).values() if isinstance(each, mistakes.Mistake)}
-    for name in shipped_sets():
-        key = load_set(name)
-        code = key.code.decode()
+    keys = [load_set(name).key for name in shipped_sets()]
+    for path in [*keys, *Path(kinds.__file__).parent.rglob("*.py")]:
+        code = path.read_text(encoding="utf-8")
         titles = re.findall(r'Mistake\(\s*"([^"]+)"', code)
         names |= {mistakes.Mistake(title, "").name for title in titles}
     for module in Path(mistakes.__file__).parent.glob("[!_]*.py"):
@@ -127,6 +127,12 @@ def test_the_mistakes_that_it_lists_exist(path, known_mistakes):
         problems = [each.variant(v) for each in own_questions(path) for v in range(8)]
         unknown -= {slip.name for problem in problems for _, slip, _ in problem.mistaken()}
     assert unknown == set()
+
+
+def test_every_mistake_of_the_subject_leads_to_a_section(known_mistakes):
+    taught = {name for path in LESSONS for each in read_sections(path) for name in each.mistakes}
+    of_any_subject = [it for it in vars(mistakes).values() if isinstance(it, mistakes.Mistake)]
+    assert known_mistakes - taught - {each.name for each in of_any_subject} == set()
 
 
 @for_each(LESSONS)

@@ -82,7 +82,7 @@ def _line(option: str, text: str | None) -> str:
 
 
 def _title_of(sections: Sequence[Section]) -> str:
-    """A single set's own title, less any "Exercises 2:" before it."""
+    """A single set's own title, less any number before it."""
     source = sections[0].source
     if any(section.source.name != source.name for section in sections):
         return "Examination"
