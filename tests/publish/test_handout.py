@@ -1,5 +1,6 @@
 """A students' handout gives away no blank's answer, however its lesson is laid out."""
 
+import re
 from base64 import b64encode
 
 import pytest
@@ -115,7 +116,20 @@ def test_a_table_of_numbers_that_holds_the_answer_loses_only_that(copies, first,
     assert "0.363" not in students
 
 
-def test_a_small_whole_number_is_hidden_in_a_later_section_only_if_it_was_a_result(copies):
-    working = text("$668.33 + 12 = 680.33$, and $20 - 6 = 14$.", tags=["by-hand"])
-    students, _ = copies(QUESTION, working, text("## Later\n\nRows 12, 14 and 680.33"))
-    assert "Rows 12, _____ and _____" in students
+def test_a_later_section_loses_only_numbers_that_are_too_exact_for_chance(copies):
+    working = text("$668.33 + 12 = 680.33$, $20 - 6 = 14$ and $10 / 20 = 0.5$.", tags=["by-hand"])
+    numbers = "Rows 12 and 14, $r$ of 0.5, and 680.33"
+    students, _ = copies(QUESTION, working, NEXT_SLIDE, text(numbers), NEXT_SECTION, text(numbers))
+    near, far = students.split("Later")
+    assert "Rows _____ and _____" in near
+    assert "of _____, and _____" in near
+    assert "Rows 12 and 14" in far
+    assert "of 0.5, and _____" in far
+
+
+def test_the_lecturers_copy_names_each_gap_outside_the_working(copies):
+    kept = text("By chance, 0.569.", tags=["on-handout"])
+    later = text("It was 36.3%, or $0.363$, not 0.777.")
+    students, lecturers = copies(QUESTION, WORKING, NEXT_SECTION, later, kept)
+    assert re.findall("gaps for (.*?)</p>", lecturers) == ["36.3; 0.363."]
+    assert "gaps for" not in students

@@ -38,13 +38,17 @@ def _figures(number: Decimal) -> int:
     return len(number.as_tuple().digits)
 
 
+def is_too_exact_for_chance(number: Decimal) -> bool:
+    """0.363 is, but 0.5 and 100 turn up anywhere."""
+    return _figures(number) >= 3 and number != number.to_integral_value()
+
+
 @dataclass(frozen=True)
 class Answer:
     """A number that was worked out. Near its blank, a rougher likeness gives it away."""
 
     number: Decimal
     is_near: bool = False
-    is_telling: bool = True  # Whether it gives something away even in a later section.
 
     def is_like(self, other: Decimal) -> bool:
         """Whether they are the same, or the shorter is the longer rounded to enough figures."""
@@ -67,24 +71,31 @@ def answers_in(working: str, question: str, earlier: str) -> tuple[list[Answer],
     asked, given = numbers_in(question), numbers_in(f"{earlier} {question}")
     sums = numbers_in(" ".join(WORKED_OUT.findall(working)))
     results = [n for n in sums if not Answer(n).is_among(asked)]
-    exact = [n for n in results if _figures(n) >= 3 and n != n.to_integral_value()]
+    exact = [n for n in results if is_too_exact_for_chance(n)]
     short = [n for n in results if _figures(n) < 3]  # which may have been printed earlier by chance
     new = [n for n in numbers_in(working) if not Answer(n).is_among(given)]
     after = []
     for number in exact + short + new:
         is_near = not Answer(number, is_near=True).is_among(asked)
-        # A small whole number on the way to a result turns up elsewhere by chance.
-        is_small = _figures(number) < 3 and number.as_tuple().exponent == 0
-        after.append(Answer(number, is_near, is_telling=number in results or not is_small))
+        after.append(Answer(number, is_near))
     return [Answer(n) for n in exact], after
+
+
+def gaps_in(text: str, answers: list[Answer]) -> list[str]:
+    """The numbers that `with_gaps` would hide, as they are written, each once."""
+    hidden = (found[0] for found in NUMBER.finditer(text) if _is_answer(found, answers))
+    return list(dict.fromkeys(hidden))
+
+
+def _is_answer(found: re.Match[str], answers: list[Answer]) -> bool:
+    value = _value(found)
+    return bool(value and any(answer.is_like(value) for answer in answers))
 
 
 def with_gaps(text: str, answers: list[Answer], gap: str | None = None) -> str:
     """The text with a gap for each answer. Unless one is given, it is as wide as the number."""
 
     def hidden(found: re.Match[str]) -> str:
-        value = _value(found)
-        is_answer = value and any(answer.is_like(value) for answer in answers)
-        return (gap or "_" * len(found[0])) if is_answer else found[0]
+        return (gap or "_" * len(found[0])) if _is_answer(found, answers) else found[0]
 
     return NUMBER.sub(hidden, text)

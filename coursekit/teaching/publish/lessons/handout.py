@@ -1,14 +1,23 @@
 """Guided notes: the slides on paper, with a blank for whatever the class works out.
 
 The students' copy must not give a blank's answer away. Words and pictures cannot be searched for
-it, so those that follow a blank are left off. Numbers can, so each becomes a gap where it stands.
+it, so those that follow a blank are left off. Numbers can, so each becomes a gap where it stands:
+throughout the blank's section and, if it is too exact for chance, beyond. Prose on later slides
+stays, and the site's slides have every answer, so a handout keeps no secrets.
 """
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import Comment
 
 from coursekit.errors import CoursekitError
-from coursekit.teaching.publish.lessons.gaps import NUMBER, Answer, answers_in, with_gaps
+from coursekit.teaching.publish.lessons.gaps import (
+    NUMBER,
+    Answer,
+    answers_in,
+    gaps_in,
+    is_too_exact_for_chance,
+    with_gaps,
+)
 from coursekit.teaching.publish.lessons.lesson import Lesson, Piece
 from coursekit.teaching.publish.lessons.slides import (
     Slide,
@@ -31,13 +40,17 @@ def handout(lesson: Lesson, filled: bool) -> str:
     """The students' copy or, filled in and with the speaker's notes, the lecturer's."""
     slides = slides_of(lesson)
     pages = [_on_paper(slide) for slide in slides]
-    if not filled:
-        _leave_off_what_follows_a_blank(slides, pages)
-        hidden = _answers_to_hide(slides, pages, lesson.maths)
-        for page, answers in zip(pages, hidden, strict=True):
-            _leave_off_tables_with_no_answer(page, answers)
+    whole = [str(page) for page in pages]
+    _leave_off_what_follows_a_blank(slides, pages)
+    hidden = _answers_to_hide(slides, pages, lesson.maths)
+    printed = []
+    for slide, page, answers, with_working in zip(slides, pages, hidden, whole, strict=True):
+        _leave_off_tables_with_no_answer(page, answers)
+        if filled:
+            printed.append((slide, with_working + _note_on_gaps(page, answers, lesson.maths)))
+        else:
             _hide(page, answers, lesson.maths)
-    printed = [(slide, str(page)) for slide, page in zip(slides, pages, strict=True)]
+            printed.append((slide, str(page)))
     html = render("handout.html", lesson=lesson, slides=printed, filled=filled)
     return lesson.maths.as_html(html)
 
@@ -109,7 +122,9 @@ def _answers_to_hide(
             question = _text(str(page).partition('<div class="answer">')[0], maths)
             blank.replace_with(_space_for(blank, maths))
             before, after = answers_in(working, question, earlier)
-            far = [Answer(answer.number) for answer in after if answer.is_telling]
+            far = [
+                Answer(answer.number) for answer in after if is_too_exact_for_chance(answer.number)
+            ]
             for other, answers in enumerate(hidden):
                 answers += before if other < at else after if other < section_ends else far
         earlier += _text(str(page), maths)
@@ -143,6 +158,14 @@ def _hide(page: BeautifulSoup, answers: list[Answer], maths: Typesetter) -> None
         except CoursekitError:  # TeX needed the number itself, as in \hspace{1.25cm}.
             html = "_____"
         formula.replace_with(BeautifulSoup(html, "html.parser"))
+
+
+def _note_on_gaps(page: BeautifulSoup, answers: list[Answer], maths: Typesetter) -> str:
+    """So that the lecturer can read out a number that is missing, perhaps by chance."""
+    for kept in page.select(".on-handout"):
+        kept.extract()
+    gaps = "; ".join(gaps_in(_text(str(page), maths), answers))
+    return f'<p class="say">The students\' copy has gaps for {gaps}.</p>' if gaps else ""
 
 
 def _see_the_slide() -> BeautifulSoup:
