@@ -6,6 +6,18 @@ from playwright.sync_api import Error
 
 from coursekit.teaching.publish.pages.printing import QUIET, browsers
 
+# Takes from a page what Safari 15.4 or Firefox 115 lacks, and what it would be tempted to use.
+OLDEST = """
+delete window.DecompressionStream;
+delete Map.groupBy;
+delete Object.groupBy;
+for (const name of ["findLast", "findLastIndex", "toSorted", "toReversed"]) {
+    delete Array.prototype[name];
+}
+for (const name of Object.keys(Element.prototype)) {
+    if (/^(aria|role$)/.test(name)) delete Element.prototype[name];
+}"""
+
 
 def launch_chromium(playwright):
     """None, if there is no browser."""

@@ -6,7 +6,11 @@
 const narrowerThan = () => (matchMedia("(orientation: landscape)").matches ? 540 : 662);
 
 function element(tag, className, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), className && { className }, properties);
+  const made = Object.assign(document.createElement(tag), className && { className });
+  for (const [name, value] of Object.entries(properties)) {
+    if (name === "role" || name.startsWith("aria-")) made.setAttribute(name, value); // Firefox 115 has no such properties.
+    else made[name] = value;
+  }
   made.append(...children);
   return made;
 }
@@ -18,12 +22,12 @@ function explorerView(root, { description, tracks }, onChange, mayStack = () => 
   const ids = `ck${Math.random().toString(36).slice(2)}-`; // A page may hold the same picture twice.
   const inputs = tracks.map((track) => control(track));
   const reset = element("button", "ck-reset", { type: "button" }, "Reset");
-  const hint = element("span", "ck-hint", { ariaHidden: "true", hidden: true });
+  const hint = element("span", "ck-hint", { "aria-hidden": "true", hidden: true });
   const controls = element("div", "ck-controls", {}, ...inputs.map((input) => input.box));
   controls.append(element("div", "ck-extras", {}, hint, reset));
-  const picture = element("div", "ck-picture", { role: "img", ariaLabel: description });
+  const picture = element("div", "ck-picture", { role: "img", "aria-label": description });
   const screen = element("div", "ck-screen", {}, picture);
-  const caption = element(root.matches("figure") ? "figcaption" : "div", "ck-caption", { ariaLive: "polite" });
+  const caption = element(root.matches("figure") ? "figcaption" : "div", "ck-caption", { "aria-live": "polite" });
   const handles = draggable(screen, (drag) => onChange({ drag }));
   let sceneryShown, captionShown, width = root.clientWidth;
 
@@ -35,7 +39,7 @@ function explorerView(root, { description, tracks }, onChange, mayStack = () => 
       const own = (markup) => markup.replaceAll("ck-id-", ids);
       if (scenery !== sceneryShown) {
         picture.innerHTML = own(sceneryShown = scenery);
-        picture.firstElementChild.ariaHidden = "true"; // The description stands in for its loose words.
+        picture.firstElementChild.setAttribute("aria-hidden", "true"); // The description stands in for its loose words.
       }
       picture.querySelector(".ck-marks").innerHTML = own(marks);
       if (words !== captionShown) caption.innerHTML = captionShown = words;
@@ -65,9 +69,9 @@ function explorerView(root, { description, tracks }, onChange, mayStack = () => 
 
 function control(track) {
   const { parts, read, write, words } = { slider, buttons, menu, ticks }[track.kind](track);
-  const reading = element("b", "ck-reading", { ariaHidden: "true" });
-  const box = element("div", `ck-control ck-${track.kind}`, {}, element("span", "ck-label", {}, track.label), reading, ...parts);
-  if (parts.some((part) => part.matches("button, label"))) Object.assign(box, { role: "group", ariaLabel: track.label });
+  const reading = element("b", "ck-reading", { "aria-hidden": "true" });
+  const group = parts.some((part) => part.matches("button, label")) ? { role: "group", "aria-label": track.label } : {};
+  const box = element("div", `ck-control ck-${track.kind}`, group, element("span", "ck-label", {}, track.label), reading, ...parts);
   const update = (position) => {
     write(position);
     reading.textContent = words(position);
@@ -79,13 +83,13 @@ function control(track) {
 
 function slider({ label, stops, scale, glides }) {
   const max = scale ? scale.last : stops.length - 1;
-  const input = element("input", "", { type: "range", max, role: "slider", ariaLabel: label, disabled: max === 0 });
+  const input = element("input", "", { type: "range", max, role: "slider", "aria-label": label, disabled: max === 0 });
   const number = (at) => (scale.low + at * scale.step).toFixed(scale.decimals).replace(/^-(?=[0.]*$)/, "");
   const words = (at) => (scale ? number(at).replace("-", "−") : stops[Math.round(at)]);
   let position;
   function write(at) {
     position = at;
-    input.ariaValueText = words(at);
+    input.setAttribute("aria-valuetext", words(at));
     if (input.step !== "any") input.value = at;
   }
   function letGo() {
@@ -102,17 +106,17 @@ function slider({ label, stops, scale, glides }) {
 
 function buttons({ stops }) {
   const parts = stops.map((words) => element("button", "", { type: "button" }, words));
-  const write = (at) => parts.forEach((button, own) => { button.ariaPressed = own === at; });
+  const write = (at) => parts.forEach((button, own) => button.setAttribute("aria-pressed", own === at));
   parts.forEach((button, at) => button.addEventListener("click", () => {
     write(at);
     button.dispatchEvent(new Event("input", { bubbles: true }));
   }));
-  const read = () => parts.findIndex((button) => button.ariaPressed === "true");
+  const read = () => parts.findIndex((button) => button.matches("[aria-pressed=true]"));
   return { parts, read, write, words: (at) => stops[at] };
 }
 
 function menu({ label, stops }) {
-  const select = element("select", "", { ariaLabel: label }, ...stops.map((words) => new Option(words)));
+  const select = element("select", "", { "aria-label": label }, ...stops.map((words) => new Option(words)));
   const write = (at) => { select.selectedIndex = at; };
   return { parts: [select], read: () => select.selectedIndex, write, words: (at) => stops[at] };
 }

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser import launch_chromium
+from tests.browser import OLDEST, launch_chromium
 from tests.grading.classroom import coursekit
 from tests.grading.roster.module import ANN, BOB, CAT, CLASS, DAN, Module
 from tests.grading.roster.platforms import Canvas
@@ -30,6 +30,7 @@ def desk(browser, seminar):
     def open_page(marker="me"):
         contexts[marker] = contexts.get(marker) or browser.new_context()
         page = contexts[marker].new_page()
+        page.add_init_script(OLDEST)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog))
         page.goto((seminar.out / "marking.html").as_uri())

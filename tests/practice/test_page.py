@@ -5,7 +5,6 @@ import gzip
 import json
 import re
 import shutil
-from base64 import b64decode
 
 import nbformat
 import numpy as np
@@ -25,6 +24,7 @@ from coursekit.teaching.homework.student_copy import student_files
 from coursekit.teaching.platforms.gradescope.results import results
 from coursekit.teaching.publish.pages.assets import shared_assets
 from coursekit.teaching.publish.practice.page import practice_page
+from tests.browser import OLDEST
 from tests.exercises.helpers import documented_set, tagged
 from tests.exercises.solved_copy import solved_copy
 from tests.grading.sandboxed import needs_sandbox
@@ -107,6 +107,7 @@ class Student(Visitor):
 def student(browser, request):
     with browser.new_context(offline=True, **getattr(request, "param", PHONE)) as context:
         context.set_default_timeout(PATIENCE * 1000)
+        context.add_init_script(OLDEST)
         yield (student := Student(context.new_page()))
         assert student.errors == []
 
@@ -251,8 +252,7 @@ def test_of_two_devices_answers_the_newer_stay(built, student, browser, tmp_path
 
 
 def data_of(page):
-    packed = re.search(r'id="set">(.*?)<', page.read_text("utf-8"))[1]
-    return gzip.decompress(b64decode(packed)).decode()
+    return re.search(r'id="set">(.*?)<', page.read_text("utf-8"))[1]
 
 
 def test_a_closed_set_records_answers_and_gives_none_away(built, student, tmp_path):
@@ -351,7 +351,9 @@ def test_nor_does_a_key_that_was_edited_in_a_clone(tmp_path, monkeypatch):
 
 
 def test_the_page_is_light(built):
-    assert (built.site / "practice" / "02-softmax.html").stat().st_size < 200_000
+    page = (built.site / "practice" / "02-softmax.html").read_bytes()
+    assert len(page) < 600_000
+    assert len(gzip.compress(page)) < 120_000  # as most web servers send it
 
 
 WORDS_AND_TICKS = """
@@ -404,3 +406,32 @@ def test_a_page_that_may_run_no_script_says_what_to_do(built, browser):
         page.goto((built.site / "practice" / "02-softmax.html").as_uri())
         notice = page.get_by_text("A preview inside Canvas")
         assert notice.is_visible() and "Download the page" in notice.inner_text()
+
+
+def test_a_browser_that_is_too_old_says_so_and_takes_no_answers(built, student):
+    student.page.add_init_script("delete window.structuredClone")
+    page = student.open(built.site / "practice" / "02-softmax.html")
+    expect(page.get_by_role("alert")).to_contain_text("This browser is too old")
+    expect(page.get_by_label("Your student ID")).to_be_hidden()
+
+
+ANY_LENGTH = """
+from coursekit.exercises import Number, Problem, question
+
+@question("List them", needs="calculator")
+def listed(draw):
+    logits = Number("logits", "Give the logits.", [-1.5] * draw.integer(2, 4))
+    return Problem(parts=[logits, Number("first", "Give the first.", -1.5)])
+"""
+
+
+def test_a_phone_neither_zooms_in_on_a_box_nor_respells_its_numbers(student, tmp_path):
+    write(tmp_path, {"logits.key.py": ANY_LENGTH.encode()})
+    closed = student_files(load_set(tmp_path / "logits.key.py"), closed=True)
+    files = {f"exercises/{name}": each for name, each in closed.items()}
+    write(tmp_path, shared_assets() | NO_LESSONS | practice_page(tmp_path, "logits", files)[0])
+    student.start(tmp_path / "practice/logits.html", "ab123")
+    for selector in ("#id", "#q1 textarea", "#q1 input"):
+        box = student.page.locator(selector)
+        assert box.evaluate("box => parseFloat(getComputedStyle(box).fontSize)") >= 16
+        expect(box).to_have_attribute("spellcheck", "false")  # and so no smart punctuation

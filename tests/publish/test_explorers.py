@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import OLDEST
 from tests.explorers.looking import CROPPED_TEXT, SMALLEST_TEXT, centre, drag, shades, swipe
 from tests.jupyterlab import PATIENCE
 from tests.publish.checks import Visitor
@@ -103,6 +104,23 @@ def test_on_a_slide_a_line_moves_only_its_own_control(site, visitor):
     page.keyboard.press("ArrowRight")
     expect(page.get_by_role("img", name="Two panels.")).to_be_visible()
     assert visitor.measure("overflowing") == []
+
+
+def test_a_choice_works_in_firefox_115_which_has_no_aria_properties(site, visitor):
+    visitor.page.add_init_script("delete Element.prototype.ariaPressed")
+    page = visitor.open(site / "lessons" / "01-dots.html")
+    page.get_by_role("button", name="$5 to $9").click()
+    expect(page.locator("figcaption")).to_contain_text("$5 to $9")
+    expect(page.get_by_role("button", pressed=True)).to_have_text("$5 to $9")
+
+
+@pytest.mark.parametrize(("folder", "place"), [("lessons", ""), ("slides", "#/2")])
+def test_the_oldest_browser_shows_the_still_and_says_why(site, visitor, folder, place):
+    visitor.page.add_init_script(OLDEST)
+    page = visitor.open(site / folder / "01-dots.html", place)
+    expect(page.locator(".explorer img")).to_be_visible()
+    expect(page.locator(".explorer").get_by_text("too old to move the figure")).to_be_visible()
+    assert visitor.errors == []
 
 
 def test_a_page_that_release_0_1_published_still_moves(site, visitor):

@@ -40,6 +40,13 @@ let cards = [];
 let lastSave = "";
 let outdated = false;
 
+// As Map.groupBy, which Safari lacked until 17.4.
+function grouped(items, keyOf) {
+  const groups = new Map(items.map((item) => [keyOf(item), []]));
+  for (const item of items) groups.get(keyOf(item)).push(item);
+  return groups;
+}
+
 function showSection(chosen, at) {
   section = chosen;
   $("#part").selectedIndex = sections.indexOf(section);
@@ -54,8 +61,8 @@ function showSection(chosen, at) {
     decided: (subject) => subject.isDecided,
   }[$("#show").value];
   const shown = section.subjects.filter((subject) => wanted(subject) && subject.words.toLowerCase().includes(sought));
-  const sameWords = Map.groupBy(shown, (subject) => subject.content);
-  const alike = Map.groupBy(shown, (subject) => subject.likeness);
+  const sameWords = grouped(shown, (subject) => subject.content);
+  const alike = grouped(shown, (subject) => subject.likeness);
   cards = [...alike.values()].map((subjects) => new section.Card(subjects, sameWords.get(subjects[0].content)));
   current = undefined;
   $("#answers").replaceChildren(...(cards.length ? cards.map((card) => card.node) : [element("p", "Nothing fits.")]));

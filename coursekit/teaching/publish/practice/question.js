@@ -8,7 +8,11 @@ let study = null;
 
 // Text goes in only as text.
 function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name === "role" || name.startsWith("aria-")) made.setAttribute(name, value); // Firefox 115 has no such properties.
+    else made[name] = value;
+  }
   made.append(...children.flat().filter(Boolean));
   return made;
 }
@@ -37,17 +41,20 @@ function guide({ model, scheme, marks }) {
     scheme.map(([point, worth]) => element("p", {}, `[${worth}] `, prose(point))));
 }
 
+// A phone must not respell a number, or turn its hyphen into a dash.
+const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: false, spellcheck: false };
+
 // A phone's keypad may have no minus, and has no e.
 function numberBox(caption, name, text, oninput, keypad = true) {
-  const input = element("input", { value: text ?? "", inputMode: keypad ? "decimal" : "text", ariaLabel: name, maxLength: 60 });
+  const input = element("input", { value: text ?? "", inputMode: keypad ? "decimal" : "text", "aria-label": name, maxLength: 60, oninput, ...AS_TYPED });
   if (!keypad) input.placeholder = "such as 3.1e-05";
-  Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false, oninput });
   const sign = button("±", () => {
     input.value = /^\s*[-−]/.test(input.value) ? input.value.replace(/[-−]/, "") : `-${input.value.trim().replace(/^\+/, "")}`;
     input.focus();
     oninput();
   }, "sign");
-  Object.assign(sign, { ariaLabel: `Change the sign of ${name}`, onmousedown: (event) => event.preventDefault() });
+  sign.setAttribute("aria-label", `Change the sign of ${name}`);
+  sign.onmousedown = (event) => event.preventDefault();
   return element("div", { className: "box" }, element("label", {}, caption && element("span", {}, caption), input), sign);
 }
 
@@ -149,7 +156,7 @@ class Question {
     const { problem, work } = this;
     this.fields = problem.parts.map((part) => this.field(part));
     this.outcome = element("p", { className: "outcome", role: "status" });
-    this.help = element("div", { ariaLive: "polite" });
+    this.help = element("div", { "aria-live": "polite" });
     this.helpButton = button("", () => this.giveHelp());
     this.warning = element("p", { className: "callout mistake", hidden: !work.stale },
       "This question has changed since you typed these answers. Work them out again.");
@@ -179,8 +186,8 @@ class Question {
     const boxes = () => captions(part).map((caption, at) =>
       numberBox(caption, `${part.asks} ${caption}`.trim(), typed[at], oninput, !part.precision.includes("significant")));
     const lines = () => element("label", {}, "Put a space between numbers, and each row of a table on a new line.",
-      element("textarea", { value: typed[0] ?? "", maxLength: 2000, oninput }));
-    const writing = () => element("textarea", { value: typed[0] ?? "", maxLength: LONGEST_WRITING, rows: 5, dir: "auto", ariaLabel: part.asks, oninput });
+      element("textarea", { value: typed[0] ?? "", maxLength: 2000, oninput, ...AS_TYPED }));
+    const writing = () => element("textarea", { value: typed[0] ?? "", maxLength: LONGEST_WRITING, rows: 5, dir: "auto", "aria-label": part.asks, oninput });
     const [className, inputs] = {
       options: [part.lettered ? "options" : "labels", options],
       boxes: part.shape ? ["boxes", boxes] : ["lines", lines],
@@ -189,7 +196,7 @@ class Question {
     const entry = element("div", { className }, inputs());
     if (part.shape?.length > 1) entry.style.setProperty("--columns", part.shape.at(-1));
     const worth = element("small", {}, [part.precision, part.several && "tick all that apply", counted(part.marks, "mark")].filter(Boolean).join(", "));
-    const verdict = element("p", { className: "verdict", ariaLive: "polite" });
+    const verdict = element("p", { className: "verdict", "aria-live": "polite" });
     const field = element("fieldset", { name: `part-${part.name}` }, element("legend", {}, prose(part.asks), " ", worth), entry, verdict);
     return field;
   }
@@ -218,7 +225,7 @@ class Question {
       const fault = this.work.checked && faults[parts[at].name];
       const { status, message } = fault ? { status: "unreadable", message: fault.message } : (verdicts[at] ?? {});
       const boxes = [...field.querySelectorAll(".box input")];
-      boxes.forEach((box, index) => (box.ariaInvalid = fault?.box === index ? "true" : null));
+      boxes.forEach((box, index) => box.setAttribute("aria-invalid", fault?.box === index));
       const readings = (fault?.readings ?? []).map((reading) => button(reading, () => {
         boxes[fault.box].value = reading;
         boxes[fault.box].oninput();

@@ -30,7 +30,7 @@ window.laidOut = new Promise((resolve) => addEventListener("load", resolve)).the
     plugins: [RevealNotes],
   });
   deck.addEventListener("keydown", leaveSliders);
-  const explorers = [...deck.querySelectorAll(".explorer")];
+  const explorers = [...deck.querySelectorAll(".ck-explorer")];
   if (isInSpeakersWindow) followProjector(explorers);
   else leadSpeakersWindow(explorers);
 });
@@ -69,7 +69,7 @@ function leaveSliders(event) {
 
 function pressNeighbour({ target, key }) {
   const buttons = [...target.parentElement.querySelectorAll("button")];
-  const pressed = buttons.findIndex((button) => button.ariaPressed === "true");
+  const pressed = buttons.findIndex((button) => button.matches("[aria-pressed=true]"));
   const neighbour = buttons[pressed + (key === "ArrowRight" || key === "ArrowDown" ? 1 : -1)];
   neighbour?.focus();
   neighbour?.click();

@@ -1,11 +1,14 @@
 // Explorers without a kernel. Each one's script calls showFilm, and its still then starts to move.
 
 const EASING = 140; // milliseconds that the marks take to come to a frame
+const TOO_OLD = "This browser is too old to move the figure.";
 
 window.filmsShown = []; // promises, for the deck to wait on
 
 function showFilm(film) {
-  filmsShown.push(play(document.currentScript.closest(".explorer"), film.backdrops ? fromBitmaps(film) : film));
+  const figure = document.currentScript.closest(".explorer");
+  if (window.DecompressionStream) filmsShown.push(play(figure, film.backdrops ? fromBitmaps(film) : film));
+  else figure.querySelector(".ck-controls").append(element("span", "ck-extras ck-hint", {}, TOO_OLD));
 }
 
 async function unpacked(packed) {

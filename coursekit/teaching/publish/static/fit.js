@@ -40,7 +40,7 @@ function fit(slide, body) {
     slide.style.setProperty("--picture", picture);
     body.querySelectorAll(".display, pre, h2").forEach(squeeze);
     const fits = () => !isTooTall(body) && !isTooWide(body);
-    const explorers = [...body.querySelectorAll(".explorer")];
+    const explorers = [...body.querySelectorAll(".ck-explorer")];
     explorers.forEach((figure) => { figure.querySelector("figcaption").style.minHeight = ""; });
     if (!fits() && type > 24) return false;
     explorers.forEach(makeRoomForCaptions);
@@ -152,7 +152,7 @@ function placeToBreak(body, blocks) {
 
 // The items, rows or lines that a block can be broken between.
 function partsOf(block) {
-  if (block.matches("pre:not(:has(.code-line))")) {
+  if (block.matches("pre") && !block.querySelector(".code-line")) {
     const text = block.querySelector("code") ?? block;
     text.innerHTML = text.innerHTML.split("\n").map((line) => `<span class="code-line">${line}</span>`).join("");
   }

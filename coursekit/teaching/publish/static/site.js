@@ -48,7 +48,7 @@ if (outline) {
   const links = [...outline.querySelectorAll("a")];
   const heading = (link) => document.getElementById(link.getAttribute("href").slice(1));
   addEventListener("scroll", () => {
-    const reached = links.findLast((link) => heading(link).getBoundingClientRect().top < 160);
-    for (const link of links) link.ariaCurrent = link === reached ? "location" : null;
+    const reached = links.filter((link) => heading(link).getBoundingClientRect().top < 160).at(-1);
+    for (const link of links) link.setAttribute("aria-current", link === reached ? "location" : "false");
   }, { passive: true });
 }

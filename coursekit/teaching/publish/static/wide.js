@@ -10,7 +10,7 @@ function wrapEquation(formula) {
     const atoms = [...row.children].flatMap(ungrouped).filter((atom) => !atom.matches("mjx-tstrut"));
     let clause, term, previous;
     for (const atom of atoms) {
-      const isSpace = atom.matches("mjx-mspace, mjx-mstyle:has(> mjx-mspace:only-child)");
+      const isSpace = atom.matches("mjx-mspace") || (atom.matches("mjx-mstyle") && atom.querySelector(":scope > mjx-mspace:only-child"));
       const startsClause = !clause || (!isSpace && previous?.querySelector(":scope > .mjx-c2C"));
       if (startsClause) clause = group(row, "clause");
       if (startsClause || (isSign(atom) && !(previous && isSign(previous)))) term = group(clause, "term");
