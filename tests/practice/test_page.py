@@ -207,6 +207,32 @@ def test_two_students_share_a_device(built, student):
     expect(student.boxes(1, "total")[0]).to_have_value("1.6")
 
 
+def test_the_page_says_when_the_latest_answers_are_not_downloaded(built, student, tmp_path):
+    student.start(built.site / "practice" / "02-softmax.html", "ab123")
+    reminder = student.page.get_by_text("You have not downloaded your latest answers")
+    expect(reminder).to_be_hidden()
+    student.boxes(1, "total")[0].fill("1.5")
+    expect(reminder).to_be_visible()
+    student.download(tmp_path)
+    expect(reminder).to_be_hidden()
+    student.page.reload()
+    expect(student.boxes(1, "total")[0]).to_have_value("1.5")
+    expect(reminder).to_be_hidden()
+    student.boxes(1, "total")[0].fill("1.6")
+    expect(reminder).to_be_visible()
+
+
+def test_a_page_that_cannot_save_says_so_and_asks_before_it_is_left(built, student):
+    student.page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
+    student.start(built.site / "practice" / "02-softmax.html", "ab123")
+    expect(student.page.get_by_text("not letting the page save")).to_be_visible()
+    student.boxes(1, "total")[0].fill("1.5")
+    with student.page.expect_event("dialog") as asked:
+        student.page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+
+
 def test_answers_are_added_to_a_notebook_that_was_begun(built, student, tmp_path):
     begun = solved_copy(SOFTMAX, "ab123")
     blank = nbformat.read(ROOT / "exercises" / "02-softmax.ipynb", 4)

@@ -23,12 +23,17 @@ function shelfIn(storage) {
 function startPage(set) {
   // The ID lasts only as long as the tab, so that the next student at a computer is asked for theirs.
   const [shelf, tab, WHO] = [shelfIn("localStorage"), shelfIn("sessionStorage"), "coursekit.student"];
-  let [student, questions] = [null, []];
+  let [student, questions, downloaded] = [null, [], null];
+  const downloadKey = () => `coursekit.downloaded/${set.name}/${idKey(student)}`;
+  const answeredQuestions = () => questions.map((question) => question.summary).filter((each) => each.answered);
+  const digestOfAnswers = () => digest(JSON.stringify(answeredQuestions().map(({ number, saved }) => [number, saved])));
+  const needsDownload = () => Boolean(student) && answeredQuestions().length > 0 && downloaded !== digestOfAnswers();
 
   // `id` is "" for practice without one, and null until the student has said.
   function turnTo(id) {
     student = id;
     tab.set(WHO, id);
+    downloaded = id ? shelf.get(downloadKey()) : null;
     document.body.dataset.student = id === null ? "unknown" : id ? "named" : "unnamed";
     byId("shown-id").textContent = id;
     byId("id").value = byId("sent").textContent = "";
@@ -50,6 +55,7 @@ function startPage(set) {
       totalOf(all, "outOf") < set.outOf ? `The whole set is out of ${set.outOf}.` : "",
       those((each) => !set.closed && each.answered && each.score === null, (which) => `You have not checked ${which} since you last typed there.`),
     ].join(" ");
+    byId("undownloaded").hidden = !needsDownload();
     byId("amiss").textContent = [
       those((each) => each.unreadable, (which) => `An answer in ${which} is unfinished or cannot be read. It would be handed in as you typed it, and may earn nothing.`),
       those((each) => each.stale, (which) => `Work out ${which} again: there has been a change since you answered.`),
@@ -57,11 +63,14 @@ function startPage(set) {
   }
 
   function download(notebook) {
-    const answers = questions.map((question) => question.summary).filter((each) => each.answered);
+    const answers = answeredQuestions();
     const { left, kept, replaced } = addAnswers(notebook, set, student, answers);
     const name = `${set.name}-${student.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}.ipynb`;
     const file = new Blob([`${JSON.stringify(notebook, null, 1)}\n`], { type: "application/octet-stream" });
     element("a", { href: URL.createObjectURL(file), download: name }).click();
+    downloaded = digestOfAnswers();
+    shelf.set(downloadKey(), downloaded);
+    showProgress();
     const added = answers.map((each) => each.number).filter((number) => ![...left, ...kept].includes(number));
     byId("sent").textContent = `${name} has ${added.length ? `your answers to ${named(added)}` : "no answers"} from this page. `
       + (left.length ? `You have worked on ${named(left)} in the notebook, and that work is left as it was. ` : "")
@@ -90,11 +99,17 @@ function startPage(set) {
     target.value = "";
   };
   byId("forget").onclick = () => {
-    if (!confirm("Remove your answers to this set from this browser? A file that you have downloaded keeps them.")) return;
+    const loss = needsDownload() ? "You have not downloaded the latest, so they would be lost." : "A file that you have downloaded keeps them.";
+    if (!confirm(`Remove your answers to this set from this browser? ${loss}`)) return;
     for (const question of questions) shelf.remove(question.key);
+    shelf.remove(downloadKey());
     turnTo(null);
     byId("id").focus();
   };
+  addEventListener("beforeunload", (event) => {
+    const isUnsaved = !byId("unsaved").hidden;
+    if (isUnsaved && needsDownload()) event.preventDefault();
+  });
   // The same set may be open in another tab.
   addEventListener("storage", ({ key }) => {
     questions.find((question) => question.key === key)?.load();
