@@ -37,7 +37,14 @@ def listing(values: Iterable[object], most: int = 12) -> str:
     shown = [repr(str(value)) if isinstance(value, str) else str(value) for value in values]
     if len(shown) > most:
         shown = [*shown[:most], f"{len(shown) - most} more"]
-    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
+    return joined(shown)
+
+
+def joined(phrases: list[str]) -> str:
+    """Phrases as a sentence lists them: `a, b and c`."""
+    if len(phrases) < 2:
+        return "".join(phrases)
+    return f"{', '.join(phrases[:-1])} and {phrases[-1]}"
 
 
 def as_typed(path: PurePath) -> str:

@@ -16,7 +16,7 @@ from coursekit.display.formatting import p_value_text, percent
 from coursekit.display.labels import Labels, per_step
 from coursekit.display.ruled import Span
 from coursekit.display.summary import cluster_notes
-from coursekit.errors import CoursekitError
+from coursekit.errors import CoursekitError, joined
 from coursekit.maths import number_text
 from coursekit.models.fit import Fit, family_of, inference_of, sample_of, solution_of
 
@@ -128,7 +128,8 @@ class FitColumn:
         if family.ordered and self.logits[1:] and any(r.logit is None for r in self.ratios):
             notes.append("A figure that is repeated across a row is one shared estimate.")
         if self.left_out:
-            notes.append(f"It also adjusts for {', '.join(map(self.labels.name, self.left_out))}.")
+            names = [self.labels.name(name) for name in self.left_out]
+            notes.append(f"It also adjusts for {joined(names)}.")
         if fit.method == "firth":
             notes.append("The estimates are Firth's, which have no G².")
         elif not self.has_tests:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.display.formatting import counted, p_value_text
-from coursekit.errors import listing
+from coursekit.errors import joined, listing
 from coursekit.maths import number
 from coursekit.models.design.expressions import spell
 from coursekit.models.design.functions import factor_column
@@ -214,9 +214,9 @@ def _separation(fit: Fit) -> list[str]:
     test = "To test a term, use ck.lrt, which can simulate its p-value. " * has_tests
     remedy = family_of(fit).remedy if has_tests else 'method="ridge"'
     return [
-        f"The data are separated: the predictors rule out {_and(ruled_out)}. The likelihood keeps "
-        f"rising as some coefficients grow without limit, so these have no finite estimate and no "
-        f"Wald test: {involved}.{aside}",
+        f"The data are separated: the predictors rule out {joined(ruled_out)}. The likelihood "
+        "keeps rising as some coefficients grow without limit, so these have no finite estimate "
+        f"and no Wald test: {involved}.{aside}",
         "The finite estimates, the deviance and the fitted probabilities are exact limits, so "
         "predictions still work, though a probability of 0 or 1 is surer than a sample can "
         f"justify. {test}For finite estimates try {remedy}.",
@@ -249,16 +249,12 @@ def _meeting(fit: Fit) -> list[str]:
         ]
     return [
         "Left free, the curves would cross among the fitted rows, and make a probability negative. "
-        f"This is the best fit in which they only meet: {_and(closed)}. At such an edge, standard "
-        "errors and χ² p-values cannot be trusted. Merge sparse categories or levels, or use "
-        'family="adjacent" or "continuation", whose curves cannot cross.'
+        f"This is the best fit in which they only meet: {joined(closed)}. At such an edge, "
+        "standard errors and χ² p-values cannot be trusted. Merge sparse categories or levels, or "
+        'use family="adjacent" or "continuation", whose curves cannot cross.'
     ]
 
 
 def _names(terms: list[str], fit: Fit) -> str:
     everything = "Intercept" in terms and len(terms) == len(sample_of(fit).design.columns) > 2
-    return "every coefficient" if everything else _and(terms)
-
-
-def _and(phrases: list[str]) -> str:
-    return " and ".join([", ".join(phrases[:-1]), phrases[-1]]) if phrases[1:] else "".join(phrases)
+    return "every coefficient" if everything else joined(terms)
