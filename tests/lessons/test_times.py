@@ -1,4 +1,4 @@
-"""A lesson's times follow docs/contributing/writing-lessons.md, wherever they are quoted."""
+"""A lesson's times are the same wherever they are quoted."""
 
 import re
 
@@ -14,6 +14,11 @@ def lecture_minutes(text):
 
 
 def hours_alone(cells):
+    """An estimate, to the nearest half hour.
+
+    It allows 80 words a minute, plus 1 minute for a code cell, 2 for a formula, 3 for a question,
+    5 for a hand calculation or an explorer, and 12 for a task.
+    """
     prose = OPTIONAL.sub("", markdown(cells))
     code = [cell for cell in cells if cell.cell_type == "code"]
     minutes = len(re.sub(r"(?s)\$\$.*?\$\$", "", prose).split()) / 80 + prose.count("$$")
