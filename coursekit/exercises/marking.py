@@ -97,7 +97,7 @@ def mark_set(questions: QuestionSet, student: str, records: Mapping[int, Record]
         record = records.get(question.number)
         problem = questions.problem(question.number, student, record)
         marked = mark(question.number, problem, record)
-        if record and not record.blank:
+        if record and not record.blank and problem.parts:
             change = change_since(record, question, problem, questions.data_digest)
             marked = _after(change, marked, record) if change else marked
         verdicts = [replace(v, waiting=True) if v.doubt else v for v in marked.verdicts]

@@ -19,6 +19,7 @@ from coursekit.exercises.questions.data_files import (
     names_in_code,
     working_in,
 )
+from coursekit.exercises.questions.places import in_their_places
 from coursekit.exercises.questions.problems import Problem, Question, faults_of
 from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.questions.solved_notebook import sort_cells
@@ -40,8 +41,18 @@ class QuestionSet:
     code: bytes  # The key as Python.
     title: str
     introduction: str
-    questions: tuple[Question, ...]
+    questions: tuple[Question, ...]  # By the numbers that students have them under.
     folder: Path  # Where the names of its data files start from.
+    written: tuple[Question, ...]  # As the key has them now.
+
+    @property
+    def is_rearranged(self) -> bool:
+        """Whether its key has had a question moved, inserted or deleted since it went out."""
+        return [each.name for each in self.questions] != [each.name for each in self.written]
+
+    def as_written(self) -> "QuestionSet":
+        """The set for a paper or a quiz, where no student has its questions' numbers yet."""
+        return replace(self, questions=self.written) if self.is_rearranged else self
 
     @property
     def notebook(self) -> Path:
@@ -50,7 +61,8 @@ class QuestionSet:
 
     @property
     def has_notebook(self) -> bool:
-        return self.key.name.endswith(KEY) and self.notebook.exists()
+        """Whether its author wrote one, whose numbers are those of its questions."""
+        return self.key.name.endswith(KEY) and self.notebook.exists() and not self.is_rearranged
 
     @property
     def solved_cells(self) -> list[Cell]:
@@ -200,7 +212,7 @@ def _read(
     if not found:
         raise CoursekitError(f"{key.name} has no questions. Mark each with @question(title).")
     kept = read_draws(key, draws)
-    questions = (
+    written = tuple(
         replace(
             question,
             number=number,
@@ -211,4 +223,5 @@ def _read(
         for number, (label, question) in enumerate(found, start=1)
     )
     title, introduction = str(names.get("TITLE", name)), str(names.get("INTRODUCTION", ""))
-    return QuestionSet(name, key, code, title, introduction, tuple(questions), folder)
+    questions = tuple(in_their_places(written, name, kept))
+    return QuestionSet(name, key, code, title, introduction, questions, folder, written)

@@ -125,7 +125,7 @@ def _export_quiz(name: str, platform: "Platform", out: Path, copies: int) -> lis
     from coursekit.teaching.homework.out_folder import out_folder
     from coursekit.teaching.platforms.quizzes.quiz import make_quiz
 
-    quiz = make_quiz(named_set(name), copies)
+    quiz = make_quiz(named_set(name).as_written(), copies)
     files = platform.quiz_files(quiz)
     folder = out_folder(out, platform.name.casefold())
     folder.write({quiz.name: files}, kept=folder.written)

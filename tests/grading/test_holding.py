@@ -178,15 +178,6 @@ def test_a_changed_question_is_reported_and_never_printed_above_the_old_answer(r
     assert "One less" not in room.page("ann")
 
 
-def test_handing_out_again_tells_of_a_question_that_has_moved(room):
-    hand_out(room)
-    code = room.key.read_text("utf-8")
-    room.key.write_text(code.replace(SECOND, ADDED + SECOND), "utf-8")
-    room.quiz.notebook.unlink()
-    said = coursekit("exercises", room.key, "--closed", "--out", room.folder / "out")
-    assert "question 2 is now 3, 3 is now 4." in said
-
-
 def test_a_question_that_their_copy_never_had_is_held(room):
     notebook = room.solved("ann")
     edit_key(room, *EDITS["a question added"])

@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 from coursekit.cli import app
 from coursekit.errors import CoursekitError
 from coursekit.exercises.sets import load_set, sets_in
-from coursekit.teaching.homework.keeping import keep_draws, remarks_on_moves
 from coursekit.teaching.homework.student_copy import student_files
 from tests.kinds import tables
 
@@ -174,17 +173,3 @@ def test_a_file_saved_by_notepad_is_the_same_set():
     clean = numbers(set_of(text))
     Path("hw1.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert numbers(load_set(Path("hw1.toml"))) == clean
-
-
-def test_handing_out_says_which_questions_have_moved():
-    def hand_out(*kinds):
-        lines = [f"{kind} = {{}}" for kind in kinds]
-        questions = set_of("\n".join([TOP, "[questions]", *lines]))
-        moves = remarks_on_moves(questions.key, questions.questions)
-        keep_draws(questions.key, questions.questions)
-        return " ".join(moves)
-
-    assert hand_out("interpret", "wald_test") == ""
-    assert "question 2 is now 1." in hand_out("wald_test")
-    assert hand_out("wald_test") == ""
-    assert hand_out("wald_test", "interpret") == ""

@@ -24,6 +24,11 @@ class Attempt:
     folder: CourseFolder | None = None
 
     @property
+    def count(self) -> int:
+        """How many questions there are, less any that has been withdrawn."""
+        return sum(bool(prompt.slots) for prompt in self.prompts)
+
+    @property
     def out_of(self) -> int:
         """The marks for the whole set."""
         return sum(slot.marks for prompt in self.prompts for slot in prompt.slots)

@@ -47,7 +47,7 @@ def open_set(name: str, student: object = "") -> "Sheet":
     lines = [f"These are the numbers for ID `{student}`." if student else NO_ID]
     if before != student:
         lines.append("The ID has changed, and the numbers with it. Run every cell below again.")
-    count = f"are {len(prompts)} questions" if len(prompts) > 1 else "is 1 question"
+    count = f"are {sheet.count} questions" if sheet.count > 1 else "is 1 question"
     lines.append(f"There {count}, worth {sheet.out_of} mark{'s' * (sheet.out_of != 1)}.")
     page = feedback.note(*lines, *([] if sheet.problems else [CLOSED]), COMING_BACK)
     Message(page, Record(name, student)).show()
@@ -72,6 +72,8 @@ class Sheet(Attempt):
         records, marks, rows = self.records, self.marks, []
         for number, prompt in enumerate(self.prompts, start=1):
             title = f"{number}. {prompt.title}"
+            if not prompt.slots:  # It has been withdrawn.
+                continue
             if self.unrun_parts(number):
                 rows.append([title, "not run", "", ""])
                 continue
@@ -108,4 +110,4 @@ class Sheet(Attempt):
                 return f"Marks so far: {so_far} by a person."
             return f"The set so far: {score} of {self.out_of} marks."
         begun = sum(not record.blank for record in self.records.values())
-        return f"The set so far: answers recorded for {begun} of {len(self.prompts)} questions."
+        return f"The set so far: answers recorded for {begun} of {self.count} questions."

@@ -1,7 +1,7 @@
 """NAME.draws.json: each question as it was handed out, so that an edit to its key can be told.
 
 Which draws are fair depends on a question's tolerances and mistakes. So they are chosen once.
-The entries are in the order in which the questions last went out.
+The entries are in the order in which the questions went out, which gives them their numbers.
 A field may be added if a reader can do without it.
 """
 

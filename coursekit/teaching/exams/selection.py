@@ -87,7 +87,7 @@ def select(names: Sequence[str]) -> tuple[list[Section], list[str]]:
     remarks, seeds = [], list[str]()
     for name in names:
         picks = PICKS.fullmatch(name)
-        source = named_set(picks["name"] if picks else name)
+        source = named_set(picks["name"] if picks else name).as_written()
         needed = needs(source)
         numbers = list(_picked(picks["numbers"], source)) if picks else list(needed)
         wanted = [source.questions[number - 1] for number in numbers]

@@ -26,6 +26,7 @@ from coursekit.teaching.grading.stored.reruns import Reruns
 from coursekit.teaching.grading.stored.settings import Settings
 from coursekit.teaching.grading.stored.tables import grades_csv
 from coursekit.teaching.homework.command import distinct_data
+from coursekit.teaching.homework.keeping import remarks_on_withdrawn
 
 
 def grade_class(settings: Settings, out: Path, replace_marks: bool, jobs: int) -> list[str]:
@@ -57,7 +58,8 @@ def grade_class(settings: Settings, out: Path, replace_marks: bool, jobs: int) -
     files |= settings.saved(out) | taken_in(rows, has_roster=bool(marks))
     files |= feedback_pages(grades) | {GRADES: grades_csv(grades)}
     files |= marking_files(grades, cases, saves_of(rows), remarks.command_for(out))
-    said = list(remarks.on_files(grades, rows))
+    said = [line for questions in due for line in remarks_on_withdrawn(questions)]
+    said += remarks.on_files(grades, rows)
     if marks:
         advice = list(remarks.on_uploading(marks, out))
         roster = {"marks": marks, "advice": advice}

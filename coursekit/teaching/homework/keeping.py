@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from coursekit.errors import listing
+from coursekit.errors import CoursekitError, listing
+from coursekit.exercises.questions.places import Withdrawn
 from coursekit.exercises.questions.problems import Question
 from coursekit.exercises.saved.draw import VARIANTS
 from coursekit.exercises.saved.draws_file import Kept, draws_file, draws_path, read_draws
+from coursekit.exercises.sets import QuestionSet
 from coursekit.folders.transaction import transaction
 
 
@@ -31,26 +33,40 @@ def keep_draws(key: Path, questions: Sequence[Question]) -> str:
         return f"Editing the key may change the numbers: cannot write {path} ({error.strerror})."
 
 
-def remarks_on_moves(key: Path, questions: Sequence[Question]) -> list[str]:
-    """Which questions have another number than when they last went out. Ask before keeping them."""
-    before = {name: number for number, name in enumerate(_kept_draws(key), start=1)}
-    moves = [
-        f"{before[question.name]} is now {question.number}"
-        for question in questions
-        if before.get(question.name, question.number) != question.number
-    ]
-    if not moves:
-        return []
-    return [
-        f"Since {key.name} last went out, question {', '.join(moves)}. Answers are saved by their "
-        "question's number, so earlier answers to these will be held for you to mark. If students "
-        "have begun, put the questions back in their places, and add any new one at the end."
-    ]
+def refuse_renumbered_notebook(questions: QuestionSet) -> None:
+    """A solved notebook has the numbers written in it, so they cannot be kept for its author."""
+    key, notebook = questions.key, questions.notebook
+    if questions.is_rearranged and questions.as_written().has_notebook:
+        raise CoursekitError(
+            f"Nothing was handed out: a question of {key.name} has been moved, inserted or deleted "
+            f"since it went out, and students' notebooks go by the old numbers. Put it back, there "
+            f"and in {notebook.name}, and add any new question at the end. To stop one counting, "
+            f"delete it from the key when you grade. {_afresh(key)}"
+        )
+
+
+def remarks_on_withdrawn(questions: QuestionSet) -> Iterator[str]:
+    for question in questions.questions:
+        if isinstance(question, Withdrawn):
+            yield (
+                f"Question {question.number} does not count: {question.name} has been deleted from "
+                f"{questions.key.name} since it went out."
+            )
+
+
+def remarks_on_places(questions: QuestionSet) -> Iterator[str]:
+    """Where the questions' numbers are not those that their key would give them."""
+    yield from remarks_on_withdrawn(questions)
+    if questions.is_rearranged:
+        yield (
+            "The questions keep the numbers that they went out with, and a new one comes last. "
+            f"{_afresh(questions.key)}"
+        )
 
 
 def remarks_on_edits(key: Path, questions: Sequence[Question]) -> Iterator[str]:
     """What has become of each question since it last went out."""
-    afresh = f"If no student has them yet, delete {draws_path(key)} and run this again."
+    afresh = _afresh(key)
     changed = [question.number for question in questions if question.has_changed]
     if changed:
         which = "Question" if len(changed) == 1 else "Each of questions"
@@ -73,6 +89,10 @@ def remarks_on_edits(key: Path, questions: Sequence[Question]) -> Iterator[str]:
                 f"for {len(unfair)} of its {VARIANTS} variants they are unfair: {unfair[0]}. "
                 f"{afresh}"
             )
+
+
+def _afresh(key: Path) -> str:
+    return f"If no student has them yet, delete {draws_path(key)} and run this again."
 
 
 def _kept_draws(key: Path) -> dict[str, Kept]:

@@ -14,6 +14,7 @@ from coursekit.course.public import is_public_set
 from coursekit.errors import CoursekitError
 from coursekit.exercises.parts.by_hand import ByHand
 from coursekit.exercises.questions.data_files import names_read
+from coursekit.exercises.questions.places import Withdrawn
 from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.questions.solved_notebook import opening_words, sort_cells
 from coursekit.exercises.saved import cells
@@ -30,8 +31,9 @@ from coursekit.teaching.homework.checking import (
 from coursekit.teaching.homework.keeping import (
     draws_of,
     keep_draws,
+    refuse_renumbered_notebook,
     remarks_on_edits,
-    remarks_on_moves,
+    remarks_on_places,
 )
 
 
@@ -64,6 +66,7 @@ def student_files(
     questions: QuestionSet, closed: bool, data: Mapping[str, bytes] | None = None
 ) -> dict[str, bytes]:
     """The files that students need, by name, with any `data` that the set does not name."""
+    refuse_renumbered_notebook(questions)
     notebook = (nbformat.writes(blank_notebook(questions)) + "\n").encode("utf-8")
     needed = {name: path.read_bytes() for name, path in questions.students_data.items()}
     for question in questions.questions:
@@ -97,7 +100,7 @@ def key_files(questions: QuestionSet, data: Mapping[str, bytes]) -> dict[str, by
     """The key and its data, once they have been seen to work in a folder of their own."""
     files = {name: path.read_bytes() for name, path in questions.key_data.items()}
     files |= {**data, questions.name + KEY: questions.code}
-    if any(question.relies_on_kept() for question in questions.questions):
+    if questions.is_rearranged or any(each.relies_on_kept() for each in questions.questions):
         files[draws_path(questions.key).name] = draws_file(draws_of(questions.questions))
     try:
         _try_key(questions.name + KEY, files)
@@ -152,13 +155,12 @@ def not_handed_out(set_name: str, file: str) -> str:
 def after_handing_out(questions: QuestionSet, given: Collection[str] = ()) -> list[str]:
     """Keep a set's numbers as they have just gone out. Returns remarks for its author."""
     key, asked = questions.key, questions.questions
-    moves = remarks_on_moves(key, asked)
     kept = keep_draws(key, asked)
     if _is_the_courses_own(questions):
         return left_out(questions)
     withheld = withheld_files(questions, given)
-    edits = remarks_on_edits(key, asked)
-    return [*left_out(questions), *withheld, *weaknesses(questions), kept, *moves, *edits]
+    edits = [*remarks_on_places(questions), *remarks_on_edits(key, asked)]
+    return [*left_out(questions), *withheld, *weaknesses(questions), kept, *edits]
 
 
 def left_out(questions: QuestionSet) -> list[str]:
@@ -191,6 +193,8 @@ def _kept(questions: QuestionSet, solved: list[NotebookNode]) -> Iterator[Notebo
         code = cells.code_of(cell)
         if role == "answer":
             question = questions.questions[number - 1]
+            if isinstance(question, Withdrawn):
+                continue
             answer = _code(cells.blank_answer(number, question.variant(0).prompt), role)
             answer.metadata.tags.append("raises-exception")  # Run All carries on past its error.
             answer.metadata["coursekit"] = {"question": number, "edition": question.edition.name}

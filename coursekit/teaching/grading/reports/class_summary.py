@@ -44,7 +44,7 @@ def hardest_questions(grades: Sequence[Grade]) -> list[Difficulty]:
     """
     difficulties = []
     for answers in zip(*(grade.marked for grade in grades), strict=True):
-        known = [question for question in answers if not _is_held(question)]
+        known = [question for question in answers if question.verdicts and not _is_held(question)]
         if known and not any(question.waiting for question in known):
             counts = Counter(map(_outcome, known))
             earned = mean(q.score / q.out_of if q.out_of else 1 for q in known)

@@ -63,6 +63,10 @@ class Offered(NamedTuple):
     variants: list[Data]
     marks: int = 0
 
+    @property
+    def is_withdrawn(self) -> bool:
+        return not (self.variants or self.marks)
+
 
 def practice_page(
     course: Path, stem: str, files: Files, declared_open: QuestionSet | None = None
@@ -187,6 +191,8 @@ def _html(stem: str, offered: list[Offered], data: Data, beside: tuple[str, ...]
         maths = Typesetter(engine)
         sections: list[Data] = []
         for _, cell, number in sort_cells(cells).kept:
+            if number and offered[number - 1].is_withdrawn:
+                continue
             if not sections or sections[-1]["number"] != number:
                 question = offered[number - 1]
                 about = {"title": question.title, "need": question.need if number else None}
