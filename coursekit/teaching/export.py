@@ -58,6 +58,13 @@ def export(
             "no name; with --roster, the spares.",
         ),
     ] = None,
+    solutions: Annotated[
+        bool,
+        typer.Option(
+            "--solutions",
+            help="Put the worked solutions in a Moodle quiz. Canvas's always has them, hidden.",
+        ),
+    ] = False,
     roster: Annotated[
         Path | None, _on_paper(exists=True, dir_okay=False, help="A named paper for each student.")
     ] = None,
@@ -89,11 +96,11 @@ def export(
     platform = None if to == PAPER else _platform_called(to)
     for_assignment = {"closed": closed, "data": data}
     if platform is None:
-        unused = for_assignment
+        unused = for_assignment | {"solutions": solutions}
     elif platform.takes == "quiz":
         unused = for_assignment | vars(options) | {"copies": None}
     else:
-        unused = vars(options)
+        unused = vars(options) | {"solutions": solutions}
     for name, value in unused.items():
         if value:
             raise CoursekitError(f"--{name} does not go with --to {to}.")
@@ -104,7 +111,7 @@ def export(
     elif len(names) > 1:
         raise CoursekitError(f"{platform.name} takes one set at a time. Export each in turn.")
     elif platform.takes == "quiz":
-        lines = _export_quiz(names[0], platform, out, copies or QUIZ_COPIES)
+        lines = _export_quiz(names[0], platform, out, copies or QUIZ_COPIES, solutions)
     else:
         lines = _export_assignment(names[0], platform, out, closed, data)
     for line in lines:
@@ -121,11 +128,13 @@ def _platform_called(name: str) -> "Platform":
     return platforms[name]
 
 
-def _export_quiz(name: str, platform: "Platform", out: Path, copies: int) -> list[str]:
+def _export_quiz(
+    name: str, platform: "Platform", out: Path, copies: int, solutions: bool
+) -> list[str]:
     from coursekit.teaching.homework.out_folder import out_folder
     from coursekit.teaching.platforms.quizzes.quiz import make_quiz
 
-    quiz = make_quiz(named_set(name).as_written(), copies)
+    quiz = make_quiz(named_set(name).as_written(), copies, solutions)
     files = platform.quiz_files(quiz)
     folder = out_folder(out, platform.name.casefold())
     folder.write({quiz.name: files}, kept=folder.written)

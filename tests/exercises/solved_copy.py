@@ -40,6 +40,8 @@ def solved_copy(
             # Were its blank gone, a part that was left out would be put to a person.
             left = [s.blank for s in problem.prompt.slots if record.answers[s.name] is None]
             cell.source = "\n".join([*left, cell.source])
+            if record.blank:
+                cell.source = cells.blank_answer(number, problem.prompt)
             shown = verdicts_message(mark(number, problem, record), record).bundle()
         else:
             continue

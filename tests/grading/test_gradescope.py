@@ -136,6 +136,8 @@ def test_a_classmates_file_is_flagged_where_the_roster_can_tell(room, sids, stat
         status,
         status == "ok",
     )
+    scores = (found["score"], found["extra_data"].get("score_if_theirs"))
+    assert scores == ((6, None) if status == "ok" else (0, 6))
     assert "ID 2041" in receipt["output"] and "Bo Li" in receipt["output"]
 
 

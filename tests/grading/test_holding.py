@@ -95,8 +95,11 @@ def test_nothing_is_held_in_ordinary_work_with_slips_blanks_and_scratch_cells():
             slips = [{part: value} for part, _, value in problem.mistaken()]
             answers[question.number] = chance.choice([{}, dict.fromkeys(problem.answers), *slips])
         notebook = as_if_run(solved_copy(questions, student, answers))
-        scratch = v4.new_code_cell("np.exp(2)", execution_count=3)
-        notebook.cells.insert(chance.randrange(len(notebook.cells)), scratch)
+        for number, given in answers.items():
+            is_blank = any(value is None for value in given.values())
+            code = f"import math\nq{number}.hint()" if is_blank else "np.exp(2)"
+            place = notebook.cells.index(answer_cell(notebook, number))
+            notebook.cells.insert(place, v4.new_code_cell(code, execution_count=3))
         uploads.append(as_upload(student, notebook))
     grades = grade_all(uploads, [questions])
     assert {grade.status for grade in grades} == {"ok"}
@@ -116,19 +119,30 @@ def test_an_answer_that_became_text_is_neither_uploaded_nor_totalled(room, kind)
 
 
 @pytest.mark.parametrize(
-    "cell", [v4.new_markdown_cell("It is 12."), v4.new_code_cell("twice = 12")]
+    ("place", "cell"),
+    [
+        (4, v4.new_markdown_cell("It is 12.")),
+        (4, v4.new_code_cell("twice = 12")),
+        (3, v4.new_code_cell("result = 2 * 6", execution_count=3)),
+        (99, v4.new_code_cell("print(2 * q1.x)", execution_count=9)),
+    ],
 )
-def test_an_answer_beside_its_cell_is_held(room, cell):
+def test_an_answer_beside_its_cell_is_held(room, place, cell):
     notebook = room.solved("ann")
     answer_cell(notebook, 1).update(answer_cell(room.blank(), 1))
     assert marks(room.grade_one(notebook)) == ["4", "0", "1", "3"]
-    notebook.cells.insert(4, cell)
+    notebook.cells.insert(place, cell)
     assert marks(room.grade_one(notebook)) == ["", "", "1", "3"]
     assert table(room.out / "decisions.csv")[0]["answer"] == cell.source
 
 
 @pytest.mark.parametrize(
-    "typed", ["twice = ...  # 12\n{check}", "twice = ...\n{check}\ntwice = 12"]
+    "typed",
+    [
+        "print(2 * 6)\ntwice = ...\n{check}",
+        "twice = ...  # 12\n{check}",
+        "twice = ...\n{check}\ntwice = 12",
+    ],
 )
 def test_an_answer_beside_its_blank_is_held(room, typed):
     notebook = room.solved("ann", {1: {"twice": None}})

@@ -16,7 +16,8 @@ from coursekit.errors import CoursekitError
 from coursekit.exercises import open_set
 from coursekit.exercises.notebook.kernel import KERNEL
 from coursekit.exercises.saved.cells import with_student
-from coursekit.teaching.platforms.nbgrader.award import award
+from coursekit.teaching.platforms.nbgrader.assignment import SETTINGS
+from coursekit.teaching.platforms.nbgrader.award import HeldForMarking, award
 from tests.grading.classroom import SOLUTIONS, answer_cell, coursekit
 from tests.grading.seminar import SECRETS
 from tests.grading.test_gradescope import change_question_2
@@ -75,9 +76,12 @@ def test_nbgrader_generates_autogrades_and_awards_the_same_marks(room, options):
 
     said = run_nbgrader(course, "autograde", "quiz")
     assert scores(course) == {"slip": 3, "model": 6}
-    (note,) = course.glob("held/*/*")
-    assert note == course / "held/quiz/slip-q1.txt" and note.name in said
-    assert "`twice`, out of 2, is held" in note.read_text(encoding="utf-8")
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        assert not book.find_submission("quiz", "model").needs_manual_grade
+        grades = book.find_submission_notebook("quiz", "quiz", "slip").grades
+        assert [grade.name for grade in grades if grade.needs_manual_grade] == ["q1"]
+    marker_sees = (course / "autograded/slip/quiz/quiz.ipynb").read_text(encoding="utf-8")
+    assert "`twice`, out of 2, is held" in marker_sees and "Question 1 is held" in said
 
 
 def test_writing_and_plots_are_left_to_nbgraders_manual_grading(seminar):
@@ -121,6 +125,13 @@ def submit(room, notebook):
     room.hand_in("quiz.ipynb", notebook)
 
 
+def assert_only_question_2_is_held(sheet):
+    for number, error in [(1, AssertionError), (2, HeldForMarking)]:
+        with pytest.raises(AssertionError, match="0 of") as raised:
+            award(sheet, number, "quiz.key.py", closed=False)
+        assert raised.type is error
+
+
 def test_a_test_cell_shows_part_marks_before_it_fails(shown):
     sheet = open_set("02-softmax", "ann")
     sheet.ask(1).check(odds=sheet.problems[0].answers["odds"])
@@ -133,16 +144,13 @@ def test_a_test_cell_shows_part_marks_before_it_fails(shown):
 def test_an_answer_that_was_right_only_when_saved_is_held(room, shown, opens):
     submit(room, room.halved("ann"))
     sheet = open_set("quiz", "ann") if opens else None
-    for number in (1, 2):
-        with pytest.raises(AssertionError, match="0 of"):
-            award(sheet, number, "quiz.key.py", closed=False)
-    assert [note.name for note in room.folder.glob("held/quiz/*")] == ["ann-q2.txt"]
+    assert_only_question_2_is_held(sheet)
 
     sheet = open_set("quiz", "ann")
     question = sheet.ask(2)
     question.check(question.x + 1)
     award(sheet, 2, "quiz.key.py", closed=False)
-    assert shown == [1] and not list(room.folder.glob("held/quiz/*"))
+    assert shown == [1]
 
 
 def test_an_answer_in_a_cell_that_is_no_longer_code_is_held(room, shown):
@@ -151,10 +159,7 @@ def test_an_answer_in_a_cell_that_is_no_longer_code_is_held(room, shown):
     cell.update(cell_type="markdown", source=cell.source.replace("...", "q2.x + 1"))
     del cell["outputs"], cell["execution_count"]
     submit(room, notebook)
-    for number in (1, 2):
-        with pytest.raises(AssertionError, match="0 of"):
-            award(open_set("quiz", "ann"), number, "quiz.key.py", closed=False)
-    assert [note.name for note in room.folder.glob("held/quiz/*")] == ["ann-q2.txt"]
+    assert_only_question_2_is_held(open_set("quiz", "ann"))
 
 
 def test_an_answer_to_a_question_that_has_since_changed_is_held(room, shown):
@@ -206,3 +211,12 @@ def test_a_closed_export_never_lands_beside_an_open_ones_key(room):
     (room.out / "source/quiz/quiz.ipynb").unlink()
     with pytest.raises(CoursekitError, match=r"quiz\.key\.py"):
         coursekit(*export, "--closed")
+
+
+def test_a_course_that_an_earlier_release_exported_gets_the_new_settings(room, monkeypatch):
+    export = ("--to", "nbgrader", "--out", room.out)
+    with monkeypatch.context() as earlier:
+        earlier.setitem(SETTINGS, "nbgrader_config.json", "{}")
+        coursekit("export", "02-softmax", *export)
+    coursekit("export", room.key, *export)
+    assert "coursekit_held" in (room.out / "nbgrader_config.json").read_text(encoding="utf-8")

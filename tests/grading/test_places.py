@@ -94,8 +94,6 @@ def test_the_order_of_release_0_2_is_not_relied_on(room):
     hand_out(room)
     path = room.folder / "quiz.draws.json"
     draws = json.loads(path.read_bytes())
-    older = {
-        name: {key: draws[name][key] for key in ("ranges", "starts")} for name in sorted(draws)
-    }
+    older = {name: draws[name] | {"edition": ""} for name in sorted(draws)}
     path.write_text(json.dumps(older), "utf-8")
     assert not load_set(room.key).is_rearranged

@@ -16,8 +16,8 @@ KEY = Path(__file__).with_name("shop.key.py")
 ODD = runpy.run_path(KEY)["ODD"]
 
 
-def export(source, to, out, copies=4):
-    return coursekit("export", source, "--to", to, "--out", out, "--copies", copies)
+def export(source, to, out, copies=4, options=("--solutions",)):
+    return coursekit("export", source, "--to", to, "--out", out, "--copies", copies, *options)
 
 
 def x_in(html):
@@ -82,6 +82,14 @@ def test_moodle_scores_numbers_and_names_their_slips(moodle):
         assert "sign" in first.score(-2 * x)[1]
         assert many.score(1000 * y)[0] == many.score(-5)[0] == 1  # From a rounded y, and `also`.
         assert f"Twice is {2 * x}. {ODD}" in Seen(question.feedback).text
+
+
+def test_moodle_gets_no_solutions_unless_they_are_asked_for(moodle, tmp_path):
+    export(shutil.copy(KEY, tmp_path), "moodle", tmp_path, options=())
+    closed = moodle_import(tmp_path / "shop.xml")
+    for name in list(moodle)[1:]:
+        assert all(question.feedback for question in moodle[name])
+        assert not any(question.feedback for question in closed[name])
 
 
 def test_moodle_scores_options(moodle):

@@ -49,7 +49,7 @@ def grade(
         str | None, typer.Option(help="The roster's column for these marks, if it is not plain.")
     ] = None,
     replace_marks: Annotated[
-        bool, typer.Option("--replace-marks", help="Replace marks that the roster has already.")
+        bool, typer.Option("--replace-marks", help="Replace marks that were given on the platform.")
     ] = False,
     encoding: Encoding = None,
     due: Annotated[

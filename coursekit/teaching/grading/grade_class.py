@@ -23,6 +23,7 @@ from coursekit.teaching.grading.stored.decisions_csv import DecisionsFile
 from coursekit.teaching.grading.stored.marks_folder import GRADES, STUDENTS, marks_folder, taken_in
 from coursekit.teaching.grading.stored.page_saves import read_edits, saves_of
 from coursekit.teaching.grading.stored.reruns import Reruns
+from coursekit.teaching.grading.stored.sent_marks import read_sent
 from coursekit.teaching.grading.stored.settings import Settings
 from coursekit.teaching.grading.stored.tables import grades_csv
 from coursekit.teaching.homework.command import distinct_data
@@ -50,7 +51,7 @@ def grade_class(settings: Settings, out: Path, replace_marks: bool, jobs: int) -
     rows = apply_decisions(grades, filed, [edit for edit in edits if edit.row.question])
     carry_out(grades, due)
     if marks:
-        marks.work_out(grades, rulings)
+        marks.work_out(grades, rulings, read_sent(out, marks.column.heading))
     cases = marks.cases() if marks else cases_without_roster(grades)
     rows += rulings.with_open_rows(cases if marks else [])
     decisions.amend(folder, rows)

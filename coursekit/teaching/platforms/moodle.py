@@ -70,7 +70,8 @@ class Moodle(Platform):
         return [
             "In Moodle, choose Question bank > Import > Moodle XML format. Then give a quiz one "
             "random question from each new category, with the marks that are in its name. Under "
-            "Review options, show nothing until the quiz has closed."
+            "Review options, show nothing until the quiz has closed, since Moodle would show each "
+            "student their right answers, and any --solutions, as soon as they finish."
         ]
 
 

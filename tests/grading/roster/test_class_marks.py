@@ -378,3 +378,52 @@ def test_a_roster_that_cannot_check_the_typed_ids_says_so(module, room):
         canvas = Canvas(CLASS, points=6)
         canvas.hand_in(ANN, room.solved(typed))
         assert ("a borrowed one shows only" in module.grade(canvas)) == told
+
+
+def appeal(module, person, mark):
+    rows = [["student", "question", "part", "mark"], [person.id, 1, "twice", mark]]
+    write_csv(module.out / "decisions.csv", rows)
+
+
+def totals(module):
+    path = module.room.folder / "totals.csv"
+    coursekit("total", module.out, "--out", path)
+    return [row["total"] for row in table(path)]
+
+
+@on_both
+@pytest.mark.parametrize("is_older", [False, True], ids=["", "a folder of release 0.3"])
+def test_a_mark_that_is_changed_after_uploading_is_sent(module, room, layout, is_older):
+    platform = layout([ANN, BOB], points=6)
+    platform.hand_in(ANN, room.halved(ANN.id))
+    platform.hand_in(BOB, room.blank(BOB.id))
+    module.grade(platform)
+    platform.marks = module.upload(platform)[0]
+    if is_older:
+        (module.out / ".coursekit-sent").unlink()
+    for person, mark, expected in [(ANN, 1, [5, 0]), (ANN, 2, [6, 0]), (BOB, 1.5, [4, 1.5])]:
+        appeal(module, person, mark)
+        assert "kept the" not in module.grade(platform)
+        assert list(map(float, module.column("mark"))) == expected
+    assert module.upload(platform)[0] == {ANN: 4, BOB: 1.5}
+    assert float(totals(module)[1]) == 25
+
+
+@pytest.mark.parametrize(("ruling", "mark"), [("count", "5"), ("ignore", "3")])
+def test_a_mark_that_changed_in_both_places_is_a_question(module, room, ruling, mark):
+    canvas = Canvas([ANN], points=6)
+    file = canvas.hand_in(ANN, room.halved(ANN.id))
+    module.grade(canvas)
+    canvas.marks = {ANN: 3}
+    assert "1  kept the roster's mark" in module.grade(canvas)
+    appeal(module, ANN, 1)
+    for _ in range(2):
+        module.grade(canvas)
+        assert "The roster has 3" in module.doubts()[file] and totals(module) == [""]
+    decide(module.out, ruling, file)
+    for _ in range(2):
+        module.grade(canvas)
+        assert module.column("mark") == [mark]
+    canvas.marks = {ANN: 2.5}  # as when the platform takes its penalty again
+    module.grade(canvas)
+    assert module.column("mark") == ["2.5"]

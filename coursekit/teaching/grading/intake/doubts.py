@@ -6,13 +6,20 @@ from coursekit.exercises.marking import Marked
 from coursekit.exercises.saved.cells import CHECK, blank_answer
 from coursekit.teaching.grading.grades import (
     Grade,
+    attempted,
     is_blank,
     loses_marks,
     named,
     score_answers,
 )
 from coursekit.teaching.grading.intake.hand_in import HandIn
-from coursekit.teaching.grading.intake.unrecorded import Notes, is_begun, squeezed, stray_answers
+from coursekit.teaching.grading.intake.unrecorded import (
+    Notes,
+    is_begun,
+    scratch_work,
+    squeezed,
+    stray_answers,
+)
 from coursekit.teaching.grading.status import Status
 
 RUN_IT = "Run all the cells and save the notebook, or have it graded with a rerun."
@@ -127,8 +134,12 @@ def _hold_stray_answers(grade: Grade, hand_in: HandIn) -> None:
     if not blanks:
         return
     reason = "No answer was recorded, but there is work under the question."
-    for number, text in stray_answers(hand_in.cells, hand_in.questions, blanks).items():
+    unanswered = [question.number for question in grade.marked if not attempted(question)]
+    scratch = scratch_work(hand_in.cells, hand_in.questions, unanswered)
+    strays = stray_answers(hand_in.cells, hand_in.questions, blanks)
+    for number in blanks:
+        text = strays.get(number) or scratch.get(number, "")
         # A note beside a part that a person marks is that part's, and they have it already.
-        if text not in grade.marked[number - 1].unrecorded:
+        if text and text not in grade.marked[number - 1].unrecorded:
             grade.hold(Status.AWAITS_MARKING, reason, [number], only=is_blank)
             grade.evidence[number] = text[:LONGEST_EVIDENCE]

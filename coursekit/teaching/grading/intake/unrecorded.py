@@ -1,12 +1,12 @@
 """Work that is in a notebook, but that no check recorded. It must not pass for a blank.
 
-Students answer in a Markdown cell, draw a plot and forget to hand it in, or press the key that
+Students answer in Markdown or in a scratch cell, forget to hand in a plot, or press the key that
 turns a cell of code into text.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,14 +22,19 @@ from coursekit.exercises.saved.cells import (
     PROGRESS,
     Cell,
     answer_number,
+    blank_answer,
     code_of,
     markdown_of,
 )
 from coursekit.exercises.sets import QuestionSet
 
 SENTENCE = re.compile(r"#.{20}")  # in a comment
-HANDED_OUT = re.compile(r"(cell|task)-[\d-]+")
+HANDED_OUT = re.compile(r"(cell|task|test)-[\d-]+")
 CHECK_LINE = re.compile(rf"^\s*{CHECK.pattern}", re.MULTILINE)
+QUESTION_USED = re.compile(r"\bq(\d{1,3})\.")
+NOT_WORK = re.compile(
+    r"(import|from|def) .*|[%!].*|\w+ *= *(\.\.\.|None)|q\d+(\.(hint|solution)\(\))?"
+)
 
 
 @dataclass
@@ -88,6 +93,28 @@ def stray_answers(
             is_text = not code_of(cell) and (answered or not markdown_of(cell))
             if is_lost or is_text:
                 found[number].append(text)
+    return {number: "\n\n".join(texts) for number, texts in found.items()}
+
+
+def scratch_work(
+    cells: Sequence[Cell], questions: QuestionSet, unanswered: Collection[int]
+) -> dict[int, str]:
+    """For each question, its scratch cells, and any work in its own cell if it is `unanswered`.
+
+    A scratch cell goes with the questions whose numbers it uses, or else the one that it is under.
+    """
+    given = _given_lines(questions)
+    found = defaultdict(list)
+    for above, cell, _ in _under_questions(cells, questions):
+        code, answered = code_of(cell), answer_number(cell)
+        is_set_up = _was_handed_out(cell) and not (answered or ASK.search(code))
+        if is_set_up or OPEN.search(code) or (answered and answered not in unanswered):
+            continue
+        lines = [line.strip() for line in code.splitlines() if squeezed(line) not in given]
+        if not all(map(NOT_WORK.fullmatch, lines)):
+            used = set(map(int, QUESTION_USED.findall(code))) or {above}
+            for number in {answered} if answered else used:
+                found[number].append(code.strip())
     return {number: "\n\n".join(texts) for number, texts in found.items()}
 
 
@@ -152,6 +179,14 @@ def _given_text(questions: QuestionSet) -> dict[str, int]:
     stating = {markdown_of(each.cell): each.question for each in kept}
     texts = ["## Your progress", *stating, *map(markdown_of, questions.solved_cells)]
     return {text.strip(): stating.get(text, 0) for text in texts if text.strip()}
+
+
+@cache
+def _given_lines(questions: QuestionSet) -> set[str]:
+    """Each line of code in the students' copy, without its spaces."""
+    codes = [code_of(each.cell) for each in sort_cells(questions.solved_cells).kept]
+    codes += [blank_answer(each.number, each.variant(0).prompt) for each in questions.questions]
+    return {"", *map(squeezed, "\n".join(codes).splitlines())}
 
 
 def _was_handed_out(cell: Cell) -> bool:

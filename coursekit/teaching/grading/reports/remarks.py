@@ -75,8 +75,8 @@ def on_uploading(marks: ClassMarks, out: Path) -> Iterator[str]:
         )
     if any(Topic.KEPT in outcome.notes for outcome in final):
         yield (
-            "To replace one of the marks that the roster had already, empty its cell. To replace "
-            "them all, with any penalties that they include, add --replace-marks."
+            "A mark that was given or changed on the platform is kept. To replace them all, with "
+            "any penalties that they include, add --replace-marks."
         )
     if marks.lacks_ids:
         yield (

@@ -21,6 +21,7 @@ from coursekit.teaching.grading.stored.marks_folder import (
     UPLOADED_FEEDBACK,
     UPLOADED_MARKS,
 )
+from coursekit.teaching.grading.stored.sent_marks import Sent, sent_file
 from coursekit.teaching.grading.stored.settings import Settings
 from coursekit.teaching.grading.stored.tables import students_csv
 from coursekit.teaching.platforms.rosters.cells import number
@@ -63,8 +64,9 @@ class ClassMarks:
         with faults_in(self.path):
             self.column = self.roster.column(self._wanted, self.due.name, self.due.out_of)
 
-    def work_out(self, grades: Sequence[Grade], rulings: Rulings) -> None:
+    def work_out(self, grades: Sequence[Grade], rulings: Rulings, sent: dict[str, Sent]) -> None:
         """Find each file's student, and each student's outcome."""
+        self._sent = sent
         students = self.roster.students
         for grade in filter(is_for_ruling, grades):
             self.claims[Claim(grade.file, grade.student, grade.rulings)] = grade
@@ -150,6 +152,7 @@ class ClassMarks:
             STUDENTS: students_csv(rows),
             UPLOADED_MARKS: self.roster.filled(self.column, self.marks),
             UPLOADED_FEEDBACK: zip_bytes(feedback),
+            **sent_file(self.column.heading, self._sent),
         }
 
     def _refuse_strangers(self) -> None:
@@ -173,7 +176,7 @@ class ClassMarks:
                 claim.doubt = "" if claim.named else claim.doubt
         elif outcome.grade:
             outcome.mark = self._scaled(outcome.grade.after_penalty)
-            self._set_against(outcome, cell)
+            self._set_against(outcome, outcome.mark, cell)
         elif outcome.state is State.MISSING:
             if outcome.may_yet_hand_in and (cell in BLANK or number(cell) == 0):
                 outcome.state = State.WAITING
@@ -184,29 +187,36 @@ class ClassMarks:
         if outcome.grade and not address(outcome, self.roster.platform):
             notes[Topic.NO_FEEDBACK] = "The platform has no hand-in of theirs to attach it to."
 
-    def _set_against(self, outcome: Outcome, cell: str) -> None:
-        """Choose between the mark that the work earns and the roster's cell."""
-        if number(cell) == outcome.mark:
-            return
-        earns = f"the work earns {outcome.mark:g}"
-        both = f"It has {cell!r}, and {earns}."
-        is_zero = number(cell) == 0
+    def _set_against(self, outcome: Outcome, earned: float, cell: str) -> None:
+        """Choose between the mark that the work earns and the roster's cell.
+
+        Whichever has changed since the last run stands. If both have, the lecturer is asked.
+        """
+        student, listed = outcome.student, number(cell)
+        before = self._sent.get(student.id)
+        replaceable = before.replaceable if before else []
+        has_changed = before.earned not in (None, earned) if before else outcome.is_hand_marked
+        is_in_doubt = has_changed or listed == 0
         is_chosen = any(work.claim.counted for work in outcome.counted)
-        if outcome.student.is_locked:
-            outcome.notes[Topic.LOCKED] = f"Unlock it and export again: {earns}."
-        if cell in BLANK:
-            return
-        if outcome.student.is_locked or not (self.replaces or is_zero):
-            _keep(outcome, cell, both)
-        elif self.replaces or is_chosen:
+        both = f"It has {cell!r}, and the work earns {earned:g}."
+
+        if listed == earned:
+            self._sent[student.id] = Sent(earned, [earned])
+        elif student.is_locked:
+            outcome.notes[Topic.LOCKED] = f"Unlock it and export again: the work earns {earned:g}."
+            if cell not in BLANK:
+                _keep(outcome, cell, both)
+        elif cell in BLANK or listed in replaceable:
+            self._sent[student.id] = Sent(earned, sorted({*replaceable, earned}))
+        elif self.replaces or (is_in_doubt and is_chosen):
             outcome.notes[Topic.REPLACED] = both
+            replaced = [] if listed is None else [listed]
+            self._sent[student.id] = Sent(earned, sorted({*replaceable, *replaced, earned}))
+        elif is_in_doubt:
+            _ask_which(outcome, earned, cell)
         else:
-            for claim, _ in outcome.counted:
-                claim.doubt = (
-                    "The roster has 0, which a platform may give to work that is not in on time, "
-                    f"but {earns}. Count the file to send that, or ignore it to keep the 0."
-                )
-            outcome.hold_if_in_doubt()
+            _keep(outcome, cell, both)
+            self._sent[student.id] = Sent(earned, replaceable)
 
     def _note_unknown_ids(self) -> None:
         """A wrong ID is worth a remark only if the roster has the kind that the class typed."""
@@ -252,6 +262,18 @@ def _label(grade: Grade, claim: Claim) -> None:
         grade.flags[Status.OTHER_ID] = "The ID in the notebook is used by someone else."
     if claim.student and (claim.named or not claim.doubt):
         grade.person = str(claim.student)
+
+
+def _ask_which(outcome: Outcome, earned: float, cell: str) -> None:
+    source = "which was given on the platform"
+    if number(cell) == 0:
+        source = "which a platform may give to work that is not in on time"
+    for claim, _ in outcome.counted:
+        claim.doubt = (
+            f"The roster has {cell}, {source}, but the work earns {earned:g}. Count the file to "
+            f"send that, or ignore it to keep the {cell}."
+        )
+    outcome.hold_if_in_doubt()
 
 
 def _keep(outcome: Outcome, cell: str, note: str) -> None:

@@ -64,6 +64,12 @@ class Outcome:
         return [claim.sender for claim, _ in self.counted or self.works if claim.sender]
 
     @property
+    def is_hand_marked(self) -> bool:
+        """Whether a person gave any of the marks that count."""
+        grades = [work.grade for work in self.counted]
+        return bool(_marked_by_hand(grades)) or any(not grade.marked for grade in grades)
+
+    @property
     def may_yet_hand_in(self) -> bool:
         extended = extension(self.ruling)
         if extended:

@@ -19,7 +19,7 @@ UPLOADED_MARKS, UPLOADED_FEEDBACK = "upload/grades.csv", "upload/feedback.zip"
 # A record can name nothing else, so one that comes in a download can't hide a notebook.
 RESULT = re.compile(
     r"grades\.csv|report\.html|feedback/[\w.-]+\.html|marking\.html|plots/\w+\.png"
-    r"|students\.csv|upload/grades\.csv|upload/feedback\.zip|\.coursekit-(marks|settings)"
+    r"|students\.csv|upload/grades\.csv|upload/feedback\.zip|\.coursekit-(marks|settings|sent)"
     r"|\.coursekit-reruns/\w+"
 )
 

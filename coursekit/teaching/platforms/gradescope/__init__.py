@@ -20,3 +20,11 @@ class Gradescope(Platform):
         files = bundle.gradescope_files(questions, closed, data)
         bundle.claim_autograder(folder, questions)
         return files
+
+    def import_directions(self) -> list[str]:
+        return [
+            "Upload the zip as a programming assignment's autograder, on an Ubuntu image, and give "
+            "students the files in for-students. Put their IDs on the roster, so that a borrowed "
+            "notebook earns nothing. Gradescope cannot hold a mark: before you publish, search its "
+            "export of submissions for 'held', and adjust those scores."
+        ]

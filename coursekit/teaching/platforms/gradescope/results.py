@@ -37,11 +37,14 @@ def results(
         lines = [f"{each.file}: {reason}" for each in grades for reason in each.flags.values()]
         return {"score": 0, "output": "\n".join(["Nothing was marked.", *lines]), **PLAIN_TEXT}
 
+    extra: dict[str, object] = {"student": grade.student}
     if grade.student and _is_another_id(grade.student, users):
-        grade.flags[Status.OTHER_ID] = (
+        reason = (
             "The ID in the notebook is not the submitter's student ID or email on Gradescope. "
             "Type yours in the opening cell, work with its numbers, and hand in again."
         )
+        extra["score_if_theirs"] = grade.so_far
+        grade.hold(Status.OTHER_ID, reason, [question.number for question in grade.marked])
 
     # Whether it can be marked is always shown, so that a student can hand in again in time.
     receipt: dict[str, object] = {
@@ -56,12 +59,8 @@ def results(
     for question in grade.marked:
         evidence = grade.evidence.get(question.number, question.unrecorded)
         tests += [{"visibility": visibility} | test for test in _tests(question, evidence)]
-    extra: dict[str, object] = {
-        "student": grade.student,
-        "submitters": list(map(_described, users)),
-        "status": grade.status,
-    }
-    # Gradescope adds the marks that a person gives.
+    extra |= {"submitters": list(map(_described, users)), "status": grade.status}
+    # Gradescope demands a total, even of held work. It adds the marks that a person gives.
     found: dict[str, object] = {
         "score": grade.so_far,
         "tests": tests,

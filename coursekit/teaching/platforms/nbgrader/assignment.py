@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode, v4
@@ -33,9 +34,17 @@ TASK = """\
 
 === END MARK SCHEME ==="""
 
-# nbgrader gives full marks to a test cell that was skipped, and by default a student can tag one
-# to be. No notebook may have a tag with a comma. This file is read beside nbgrader_config.py.
-SETTINGS = {"nbgrader_config.json": json.dumps({"Execute": {"skip_cells_with_tag": "no,tag"}})}
+CONFIG = {
+    # nbgrader gives full marks to a test cell that was skipped, and by default a student can tag
+    # one to be. No notebook may have a tag with a comma.
+    "Execute": {"skip_cells_with_tag": "no,tag"},
+    "Autograde": {"exporter_class": "coursekit_held.Exporter"},
+}
+PLUGIN = Path(__file__).with_name("coursekit_held.py")
+SETTINGS = {
+    "nbgrader_config.json": json.dumps(CONFIG),  # It is read beside nbgrader_config.py.
+    PLUGIN.name: PLUGIN.read_text(encoding="utf-8"),
+}
 
 
 def assignment(questions: QuestionSet, closed: bool, data: Mapping[str, bytes]) -> Files:

@@ -15,8 +15,11 @@ from coursekit.exercises.sets import QuestionSet, load_set
 from coursekit.teaching.grading.batch import grade_all
 from coursekit.teaching.grading.intake.download import collect
 
-HELD = "held"
 ONLY_WHEN_SAVED = "It was right when the student saved it, but not when it was run again."
+
+
+class HeldForMarking(AssertionError):
+    """coursekit_held.py knows a test cell that needs a person by this error's name."""
 
 
 def award(sheet: Attempt | None, number: int, key: str, closed: bool) -> None:
@@ -35,10 +38,12 @@ def award(sheet: Attempt | None, number: int, key: str, closed: bool) -> None:
     out_of = sum(part.marks for part in marked.problem.parts if not part.by_hand)
     if marked.score:
         sys.displayhook(marked.score)
-    _note_held(number, held)
+    earned = f"{marked.score} of {out_of} for question {number}."
+    if held:
+        get_logger().warning("Question %s is held for you to mark, in %s", number, Path.cwd())
+        raise HeldForMarking("\n".join([earned, *held]))
     if marked.score < out_of:
-        earned = f"{marked.score} of {out_of} for question {number}."
-        raise AssertionError("\n".join([earned, *held]))
+        raise AssertionError(earned)
 
 
 def _held(marked: Marked, questions: QuestionSet) -> list[str]:
@@ -73,21 +78,6 @@ def _as_saved(questions: QuestionSet, folder: Path) -> list[Marked]:
         return []
     path = course / "submitted" / folder.parent.name / folder.name / questions.notebook.name
     return grade_all(collect(path), [questions])[0].marked if path.is_file() else []
-
-
-def _note_held(number: int, held: list[str]) -> None:
-    """A test cell cannot ask nbgrader for a manual grade, so the lecturer is told in a file."""
-    folder = Path.cwd()
-    course = _course_around(folder)
-    if course is None:
-        return
-    note = course / HELD / folder.name / f"{folder.parent.name}-q{number}.txt"
-    if held:
-        note.parent.mkdir(parents=True, exist_ok=True)
-        note.write_text("\n".join([*held, ""]), encoding="utf-8")
-        get_logger().warning("An answer is held for you to mark: see %s", note)
-    else:
-        note.unlink(missing_ok=True)
 
 
 def _course_around(folder: Path) -> Path | None:

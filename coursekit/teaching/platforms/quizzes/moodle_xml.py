@@ -1,7 +1,8 @@
 """A quiz in Moodle's XML format: a category for each question, which holds its versions.
 
 The parts that mark themselves are the blanks of one cloze question. A written part is an essay
-question, in a category of its own.
+question, in a category of its own. By default Moodle shows a question's general feedback as soon as
+an attempt ends, and no import can alter that, so the worked solutions go in only if asked for.
 """
 
 import math
@@ -48,13 +49,13 @@ def _categories(quiz: Quiz, question: QuizQuestion) -> Iterator[Element]:
     if automatic:
         yield _category(quiz.name, f"{title} ({counted(automatic, 'mark')})")
         for count, version in enumerate(question.versions, start=1):
-            yield _cloze(f"{title}, version {count}", version)
+            yield _cloze(f"{title}, version {count}", version, quiz.solutions)
     for place, part in enumerate(parts):
         if part.guide:
             name = f"{title}, written part {place + 1}"
             yield _category(quiz.name, f"{name} ({counted(part.marks, 'mark')})")
             for count, version in enumerate(question.versions, start=1):
-                yield _essay(f"{name}, version {count}", version, place)
+                yield _essay(f"{name}, version {count}", version, place, quiz.solutions)
 
 
 def _category(*names: str) -> Element:
@@ -71,13 +72,13 @@ def _html(name: str, html: str) -> Element:
     return tag(name, tag("text", html), format="html")
 
 
-def _essay(name: str, version: Version, place: int) -> Element:
+def _essay(name: str, version: Version, place: int, solutions: bool) -> Element:
     part = version.parts[place]
     return _question(
         "essay",
         name,
         _html("questiontext", _unfiltered(version.asking_only(place))),
-        _html("generalfeedback", _unfiltered(version.working + part.guide)),
+        _html("generalfeedback", _unfiltered(version.working + part.guide) if solutions else ""),
         tag("defaultgrade", str(part.marks)),
         tag("responseformat", "plain"),
         tag("responsefieldlines", "10"),
@@ -85,7 +86,7 @@ def _essay(name: str, version: Version, place: int) -> Element:
     )
 
 
-def _cloze(name: str, version: Version) -> Element:
+def _cloze(name: str, version: Version, solutions: bool) -> Element:
     parts = [part for part in version.parts if not part.guide]
     text = _around_blanks(version.text)
     for part, weight in zip(parts, _weights(parts), strict=True):
@@ -94,7 +95,7 @@ def _cloze(name: str, version: Version) -> Element:
             text += f"<div>{_choice_blank(part, weight)}</div>"
         for box in part.boxes:
             text += _labelled_blank(box.within_places(MOST_PLACES), weight)
-    working = _html("generalfeedback", _unfiltered(version.working))
+    working = _html("generalfeedback", _unfiltered(version.working) if solutions else "")
     return _question("cloze", name, _html("questiontext", text), working)
 
 

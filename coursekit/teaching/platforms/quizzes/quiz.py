@@ -76,6 +76,7 @@ class Quiz:
     introduction: str
     questions: list[QuizQuestion]
     remarks: list[str]  # For the lecturer.
+    solutions: bool  # Whether to include them where the file cannot say when they are shown.
 
     @property
     def marks(self) -> int:
@@ -83,7 +84,7 @@ class Quiz:
         return sum(part.marks for part in parts)
 
 
-def make_quiz(source: QuestionSet, copies: int) -> Quiz:
+def make_quiz(source: QuestionSet, copies: int, solutions: bool = False) -> Quiz:
     """A set's questions that need no notebook, each in up to `copies` different versions."""
     if copies > VARIANTS:
         raise CoursekitError(f"A question has {VARIANTS} versions at most. Ask for fewer --copies.")
@@ -108,7 +109,7 @@ def make_quiz(source: QuestionSet, copies: int) -> Quiz:
     if not questions:
         raise CoursekitError("\n".join([f"No question of {source.name} suits a quiz.", *left_out]))
     opening = _markdown_html(_introduction(source, [each.number for each in questions]))
-    return Quiz(source.name, opening, questions, left_out + few)
+    return Quiz(source.name, opening, questions, left_out + few, solutions)
 
 
 def _reasons_to_leave_out(source: QuestionSet) -> dict[int, str]:
