@@ -174,7 +174,7 @@ def test_a_changed_plot_is_flagged(seminar):
 def test_an_override_is_not_carried_to_a_file_that_may_be_anothers(marked):
     seminar = marked("ann.ipynb")
     other = seminar.wrote("ann", twice=1)
-    other.cells.append(v4.new_code_cell("mine = 1", execution_count=9))
+    other.cells.insert(1, v4.new_code_cell("mine = 1", execution_count=9))
     assert seminar.download({"who.ipynb": other}) == {"who.ipynb": CHANGED}
     assert "gave this 2.5" in seminar.feedback() and "gave this 1 " not in seminar.feedback()
 

@@ -10,7 +10,7 @@ def python_of(cell: str) -> ast.Module:
 
     A shell command stays, as IPython writes it: `get_ipython().system("ls")`.
     """
-    tree = ast.parse(TransformerManager().transform_cell(cell))  # type: ignore[no-untyped-call]
+    tree = ast.parse(TransformerManager().transform_cell(cell))
     match tree.body:
         # A cell magic, such as %%time, wraps code that is still wanted.
         case [

@@ -8,14 +8,14 @@ import json
 from typing import Any
 
 from nbconvert import NotebookExporter
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook  # type: ignore[import-untyped]
 
 
 class Exporter(NotebookExporter):
     """nbgrader never flags a test cell by itself, so this does once it has saved the scores."""
 
     def from_notebook_node(self, nb: Any, resources: Any = None, **kw: Any) -> Any:
-        text, resources = super().from_notebook_node(nb, resources, **kw)
+        text, resources = super().from_notebook_node(nb, resources, **kw)  # type: ignore[no-untyped-call]
         about = resources["nbgrader"]
         hand_in = about["notebook"], about["assignment"], about["student"]
         for cell in json.loads(text)["cells"]:
