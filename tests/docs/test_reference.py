@@ -7,7 +7,9 @@ import pytest
 import coursekit as ck
 from coursekit.analysis.thresholds import Roc
 from coursekit.display.report import Report
-from coursekit.exercises import kinds
+from coursekit.exercises import Draw, kinds
+from coursekit.exercises.notebook.asked import Asked
+from coursekit.exercises.notebook.sheet import Sheet
 from tests.analysis.examples import KINDS, fitted, simulated
 from tests.docs import reference
 from tests.docs.examples import run_examples
@@ -25,13 +27,14 @@ def methods_of(*classes):
 
 ANALYSES = [name for name in ck.__all__ if not inspect.ismodule(named(name))]
 NAMES = [*ANALYSES, *names_in("data"), *names_in("plot"), *names_in("explore")]
+NAMES += names_in("exercises")
 
 FUNCTIONS = {name: named(name) for name in NAMES}
 FUNCTIONS |= methods_of(*FITS, Roc, Report)
+FUNCTIONS |= methods_of(Draw, Sheet, Asked)
 FUNCTIONS |= {"kinds.study": kinds.study, "kinds.odds_ratio": type(kinds.odds_ratio).__call__}
 
 EXAMPLES = {name: sections(function).get("Example", "") for name, function in FUNCTIONS.items()}
-EXAMPLES["exercises.question"] = sections(named("exercises.question"))["Example"]
 
 
 def test_the_page_is_up_to_date():
@@ -41,7 +44,7 @@ def test_the_page_is_up_to_date():
 
 def test_the_page_misses_no_public_name():
     page = reference.page()
-    for name in [*NAMES, *names_in("exercises")]:
+    for name in NAMES:
         forms = [f"`ck.{name}(", f"`ck.{name}`", f"[`{name.split('.')[-1]}`]"]
         assert any(form in page for form in forms), name
 

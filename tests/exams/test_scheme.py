@@ -103,3 +103,26 @@ def test_a_course_set_gives_fair_papers_whose_answers_are_in_range(name):
                     for value, ends in zip(entry.answer.split(", "), ranges, strict=True):
                         low, high = map(number, ends.split(" to "))
                         assert low <= number(value) <= high
+
+
+def test_a_part_can_declare_its_table_in_any_words(tmp_path):
+    key = tmp_path / "own.key.py"
+    key.write_text(
+        "from coursekit.exercises import Number, Problem, question\n"
+        "@question('Chances')\n"
+        "def chances(draw):\n"
+        "    return Problem(shown=[str(draw.integer(1, 99))], parts=[\n"
+        "        Number('a', 'How likely?', 0.03, table='normal'),\n"
+        "        Number('b', 'How surprising, by Wald?', 0.03, table='chi2'),\n"
+        "        Number('c', 'The cut-off.', 5.991, table='chi2')])\n"
+    )
+    sections, _ = select([str(key)])
+    (problem,) = fresh_paper("seed", sections, Candidate(copy=1), set()).problems.values()
+    assert [entry.answer for entry in entries(problem)] == ["0.030", "0.025 < p < 0.05", "5.991"]
+    assert table(problem, "Φ") and table(problem, "χ²")
+
+
+def test_two_mistakes_that_the_table_cannot_tell_apart_stop_no_paper():
+    sections, _ = select(["11-separation:3"])
+    (problem,) = fresh_paper("seed", sections, Candidate(copy=1), set()).problems.values()
+    assert problem.flaw() and problem.flaw(between_mistakes=False) is None

@@ -77,6 +77,7 @@ def goodness_of_fit(study: Study, draw: Draw) -> Problem:
                 total,
                 "df",
                 digits=2,
+                table="chi2",
             ),
             inference.decision(
                 "decision",

@@ -46,7 +46,12 @@ def likelihood_ratio_test(study: Study, draw: Draw) -> Problem:
                 "df", "Its degrees of freedom.", widths, study.logits, study.parameters(study.terms)
             ),
             inference.chi_squared_p_value(
-                "p_value", "Its p-value, from the χ² distribution.", "statistic", "df", digits=2
+                "p_value",
+                "Its p-value, from the χ² distribution.",
+                "statistic",
+                "df",
+                digits=2,
+                table="chi2",
             ),
             inference.decision(
                 "decision",

@@ -36,7 +36,7 @@ def wald_test(study: Study, draw: Draw) -> Problem:
         ],
         parts=[
             inference.wald_z("z", "Wald's z, with its sign.", slope, se, places=2),
-            inference.normal_p_value("p_value", "Its two-sided p-value.", "z"),
+            inference.normal_p_value("p_value", "Its two-sided p-value.", "z", table="normal"),
             inference.decision(
                 "decision",
                 'At the 5% significance level, do you "reject" the null hypothesis, or "keep" it?',

@@ -7,7 +7,19 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Mistake:
-    """A way to go wrong: its title for the lecturer, and the advice that the student reads."""
+    """A known way to go wrong, which a check can name and a class report can count.
+
+    The modules of `coursekit.exercises.mistakes` have the course's own, by subject.
+
+    Args:
+        title: What the lecturer's report calls it.
+        advice: What the student reads.
+
+    Example:
+        >>> from coursekit.exercises import Mistake, Number
+        >>> EVERYONE = Mistake("Everyone counted as against", "Take away those in favour.")
+        >>> against = Number("against", "How many said no.", 61, places=0, mistakes={EVERYONE: 100})
+    """
 
     title: str
     advice: str

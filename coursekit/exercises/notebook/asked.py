@@ -48,7 +48,23 @@ class Asked:
         return f"Question {self._number}: {self._prompt.title}"
 
     def check(self, *in_order: object, **by_name: object) -> None:
-        """Judge your answers, and record them in this cell's output. Other parts are kept."""
+        """Judge your answers, and record them in this cell's output.
+
+        Check as often as you like. A part that you leave out, or leave as `...`, keeps any answer
+        that another cell gave it. A closed set records the answers, and gives no verdicts.
+
+        Args:
+            in_order: Your answers, in the order of the parts.
+            by_name: Or each under the name of its part.
+
+        Example:
+            >>> sheet = ck.exercises.open_set("01-odds-and-logits", "ab1234")  # doctest: +ELLIPSIS
+            These are the numbers for ID `ab1234`...
+            >>> q1 = sheet.ask(1)  # doctest: +ELLIPSIS
+            Your department admitted 28 of its 103 applicants...
+            >>> q1.check(odds=28 / 75)  # doctest: +ELLIPSIS
+            ✓ odds...
+        """
         attempt, number = self._attempt, self._number
         if attempt.superseded:
             self._say(
@@ -75,7 +91,16 @@ class Asked:
         replace(self._outcome(footer), record=record).show()
 
     def hint(self) -> None:
-        """Show one more hint; after the last, the worked solution."""
+        """Show one more hint, or the worked solution once you have seen them all.
+
+        Example:
+            >>> sheet = ck.exercises.open_set("01-odds-and-logits", "ab1234")  # doctest: +ELLIPSIS
+            These are the numbers for ID `ab1234`...
+            >>> q1 = sheet.ask(1)  # doctest: +ELLIPSIS
+            Your department admitted 28 of its 103 applicants...
+            >>> q1.hint()  # doctest: +ELLIPSIS
+            Hint 1 of 2...
+        """
         if self._problem is None or self._hints_seen == len(self._problem.hints):
             self.solution()
             return
@@ -87,7 +112,16 @@ class Asked:
         self._say(*seen, f"Run `q{self._number}.hint()` again for {following}.", lead=lead)
 
     def solution(self) -> None:
-        """Show the working with your numbers, once you have full marks or have seen the hints."""
+        """Show the working with your numbers, once you have full marks or have seen the hints.
+
+        Example:
+            >>> sheet = ck.exercises.open_set("01-odds-and-logits", "ab1234")  # doctest: +ELLIPSIS
+            These are the numbers for ID `ab1234`...
+            >>> q1 = sheet.ask(1)  # doctest: +ELLIPSIS
+            Your department admitted 28 of its 103 applicants...
+            >>> q1.solution()
+            Try the hints first: run `q1.hint()`.
+        """
         solved = self.marked is not None and self.marked.solved
         if self._problem is None:
             self._say(CLOSED)
@@ -97,7 +131,23 @@ class Asked:
             self._say(f"Try the hints first: run `q{self._number}.hint()`.")
 
     def letter(self, words: str) -> str:
-        """The letter of the option with these words in it: for solutions that suit any ID."""
+        """Find an option's letter, so that a lecturer's solution suits any ID.
+
+        Args:
+            words: Some words that are in that option and no other.
+
+        Returns:
+            The letter that it has for this ID.
+
+        Example:
+            >>> sheet = ck.exercises.open_set("01-odds-and-logits", "ab1234")  # doctest: +ELLIPSIS
+            These are the numbers for ID `ab1234`...
+            >>> q5 = sheet.ask(5)  # doctest: +ELLIPSIS
+            estimate
+            Intercept ...
+            >>> q5.letter("reference level")
+            'd'
+        """
         letters = [
             letter
             for slot in self._prompt.slots

@@ -52,7 +52,10 @@ def progress(folder: str | Path | None = None) -> None:
         folder: The folder that `coursekit lab` made. By default, the one that this notebook is in.
 
     Example:
-        >>> ck.exercises.progress("~/coursekit-work")  # doctest: +SKIP
+        >>> from pathlib import Path
+        >>> Path("my-course/exercises").mkdir(parents=True)
+        >>> ck.exercises.progress("my-course")
+        No answers are saved in this folder yet.
     """
     path = Path(folder or ".").expanduser().resolve()
     if path.name in FOLDERS:

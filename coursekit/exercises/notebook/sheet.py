@@ -22,7 +22,19 @@ COMING_BACK = (
 
 
 def open_set(name: str, student: object = "") -> "Sheet":
-    """Open a set with one student's numbers: from this folder, or else from the course."""
+    """Open a set of exercises with your own numbers.
+
+    Args:
+        name: The set's name. It is looked for in this folder, and then in the course.
+        student: Your ID. With none, you get practice numbers.
+
+    Returns:
+        The sheet, whose `ask` shows a question and whose `progress` shows how far you have come.
+
+    Example:
+        >>> sheet = ck.exercises.open_set("01-odds-and-logits", "ab1234")  # doctest: +ELLIPSIS
+        These are the numbers for ID `ab1234`...
+    """
     student = normal_id(student)
     closed, key = Path(name + QUESTIONS), Path(name + KEY)
     if closed.is_file():
@@ -58,7 +70,22 @@ class Sheet(Attempt):
     """What `open_set` returns: it asks the questions, and shows the progress made."""
 
     def ask(self, number: int) -> Asked:
-        """Show a question."""
+        """Show a question, with your numbers.
+
+        Args:
+            number: Its number, from 1.
+
+        Returns:
+            The question. It holds its numbers by name, and has `check`, `hint` and `solution`.
+
+        Example:
+            >>> sheet = ck.exercises.open_set("01-odds-and-logits", "ab1234")  # doctest: +ELLIPSIS
+            These are the numbers for ID `ab1234`...
+            >>> q1 = sheet.ask(1)  # doctest: +ELLIPSIS
+            Your department admitted 28 of its 103 applicants...
+            >>> q1.admitted
+            28
+        """
         if number not in range(1, len(self.prompts) + 1):
             raise CoursekitError(f"The questions are numbered from 1 to {len(self.prompts)}.")
         Message(feedback.prompt_page(number, self.prompts[number - 1])).show()
@@ -68,7 +95,16 @@ class Sheet(Attempt):
         return Asked(self, number)
 
     def progress(self) -> None:
-        """Show how far you have come. No check gives a total, as the next would outdate it."""
+        """Show which questions you have answered, and your marks so far.
+
+        Example:
+            >>> sheet = ck.exercises.open_set("01-odds-and-logits", "ab1234")  # doctest: +ELLIPSIS
+            These are the numbers for ID `ab1234`...
+            >>> sheet.progress()  # doctest: +ELLIPSIS
+            Question  Parts answered  Marks
+            1. Probability, odds and logit ...
+        """
+        # No check gives a total, as the next would outdate it.
         records, marks, rows = self.records, self.marks, []
         for number, prompt in enumerate(self.prompts, start=1):
             title = f"{number}. {prompt.title}"

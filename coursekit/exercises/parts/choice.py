@@ -39,7 +39,22 @@ class ChoiceSlot(Slot):
 
 @dataclass(kw_only=True)
 class Choice(Part):
-    """The answer is the right option's text. Each wrong option has its own explanation."""
+    """A multiple-choice part, with up to eight options in an order of each student's own.
+
+    Args:
+        name: The variable that the student hands in.
+        asks: What is asked, in plain text.
+        answer: The right option's text.
+        marks: What it is worth. It earns all of them or none.
+        wrong: Each other option's text, with the explanation or `Mistake` for whoever picks it.
+        also: The text of a second option that is right too.
+        mistakes: Not needed, since `wrong` holds them.
+
+    Example:
+        >>> from coursekit.exercises import Choice
+        >>> wrong = {"One": "Those are the odds.", "A half": "That is the probability."}
+        >>> tie = Choice("tie", "What is the logit in a tie?", "Zero", wrong=wrong)
+    """
 
     wrong: Mapping[str, Mistake | str]
 

@@ -59,10 +59,29 @@ class FunctionSlot(Slot):
 
 @dataclass(kw_only=True)
 class Function(Part):
-    """The answer and the mistakes are functions. Each trial is a tuple of arguments."""
+    """A part whose answer is a function, which is judged by its results on some trials.
+
+    Args:
+        name: The function that the student writes.
+        asks: What is asked, in plain text.
+        answer: A right function. The student's blank has the names of its arguments.
+        marks: What it is worth. It earns all of them or none.
+        mistakes: The function that each `Mistake` leads to.
+        also: A second function whose results are right too.
+        trials: Tuples of arguments. Draw some, so that they differ between students.
+        extremes: More such tuples, on which infinity or NaN is diagnosed as overflow.
+        within: How closely the results must agree.
+
+    Example:
+        >>> from scipy.special import expit
+        >>> from coursekit.exercises import Function
+        >>> trials, extremes = [(0.3,), (-2,)], [(800,)]
+        >>> right = lambda z: expit(z)
+        >>> part = Function("sigmoid", "Write it.", right, trials=trials, extremes=extremes)
+    """
 
     trials: Sequence[tuple[object, ...]]
-    extremes: Sequence[tuple[object, ...]] = ()  # Trials on which a naive formula overflows.
+    extremes: Sequence[tuple[object, ...]] = ()
     within: float = 1e-6
     _known: dict[object, list[Array]] = field(init=False, default_factory=dict, repr=False)
 

@@ -54,10 +54,32 @@ class LabelSlot(Slot):
 
 @dataclass(kw_only=True)
 class Label(Part):
-    """One of a few names, such as a category or a predictor."""
+    """A part whose answer is one of a few names, such as a category or a test's decision.
+
+    With `among=["reject", "keep"]`, usual wordings such as "fail to reject H0" are understood. A
+    hedge, such as "probably reject", is asked for again, and is held for you if it is handed in.
+
+    Args:
+        name: The variable that the student hands in.
+        asks: What is asked, in plain text.
+        answer: The right name, or a function of earlier parts that gives it, as for a `Number`.
+        marks: What it is worth. It earns all of them or none.
+        mistakes: The name, or such a function, that each `Mistake` leads to.
+        also: A second name that is right too.
+        among: All the names that could be given.
+        null: For a test's decision, what the question calls its null hypothesis.
+
+    Example:
+        >>> from coursekit.exercises import Label, Number, Problem
+        >>> p = Number("p", "The p-value.", 0.012)
+        >>> decide = lambda p: "reject" if p < 0.05 else "keep"
+        >>> decision = Label("decision", "Reject it, or keep it?", decide, among=["reject", "keep"])
+        >>> Problem(parts=[p, decision]).answers["decision"]
+        'reject'
+    """
 
     among: Sequence[object]
-    null: Sequence[str] = ()  # For a test's decision: what the question calls its null hypothesis.
+    null: Sequence[str] = ()
 
     @property
     def _sorted(self) -> list[object]:

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from coursekit.errors import CoursekitError, listing
+from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.exercises import mistakes as common
 from coursekit.exercises.mistakes import Mistake
 from coursekit.exercises.parts.label_reading import label_within
-from coursekit.exercises.parts.part import NOT_IT, Field, Part, Slot, Values
+from coursekit.exercises.parts.part import NOT_IT, Field, Part, Slot, Table, Values
 from coursekit.exercises.questions.number_text import listed
 from coursekit.exercises.saved.answers import (
     Array,
@@ -127,21 +127,56 @@ class NumberSlot(Slot):
 
 @dataclass(kw_only=True)
 class Number(Part):
-    """A number, a list of them or a table. A Series or a DataFrame brings its own labels."""
+    """A part whose answer is a number, a list of them or a table.
 
-    places: int = 3  # Decimal places asked for; 0 for a count, which must be exact.
-    digits: int | None = None  # Significant figures instead, for a p-value.
-    within: float | None = None  # A tolerance other than 2 in the last place.
-    labels: Sequence[object] = ()  # Of the entries, or of a table's rows.
+    Args:
+        name: The variable that the student hands in.
+        asks: What is asked, in plain text.
+        answer: The right value. A Series or a DataFrame brings its own labels. A function whose
+            arguments are named after earlier parts is also worked out from the student's own
+            answers to those, so that a slip costs its marks only once.
+        marks: What it is worth. It earns all of them or none.
+        mistakes: The value, or such a function, that each `Mistake` leads to. A reversed sign, a
+            wrong order, a percentage and early rounding are recognised without being listed.
+        also: A second right answer, such as the one from coefficients that were not rounded.
+        places: The decimals to ask for. An answer may be out by 2 in the last. With 0 it is a
+            count, which must be exact.
+        digits: Significant figures to ask for instead, as for a small p-value.
+        within: Any other tolerance.
+        labels, columns: The names of the entries, or of a table's rows and columns. A student's
+            Series or DataFrame is then matched in any order.
+        between: The least and greatest possible values. One outside earns no follow-through.
+        formerly: What it asked for before you tightened it, such as `{"places": 2}`, so that
+            earlier answers are marked by that.
+        table: For an exam paper, where the candidate looks it up: "normal" or "chi2". The χ² table
+            gives no areas, so such a p-value is asked for as a range.
+        by_position, lists_labels: The grader sets these. Leave them out.
+
+    Example:
+        >>> from coursekit.exercises import Number, Problem
+        >>> odds = Number("odds", "The odds.", 3, places=2)
+        >>> chance = Number("p", "The probability.", lambda odds: odds / (1 + odds), between=(0, 1))
+        >>> print(Problem(parts=[odds, chance]).answers["p"])
+        0.75
+    """
+
+    places: int = 3
+    digits: int | None = None
+    within: float | None = None
+    labels: Sequence[object] = ()
     columns: Sequence[object] = ()
-    between: tuple[float, float] = ANYWHERE  # The values that are possible at all.
-    formerly: Mapping[str, Any] = field(default_factory=dict)  # Its tolerance before a tightening.
+    between: tuple[float, float] = ANYWHERE
+    formerly: Mapping[str, Any] = field(default_factory=dict)
+    table: Table | None = None
     by_position: bool = field(default=False, repr=False)
     lists_labels: bool = field(default=False, repr=False)  # Its author may not have, in `asks`.
 
     def __post_init__(self) -> None:
         if not TOLERANCES.issuperset(self.formerly):
             raise CoursekitError(f"`formerly` takes only {listing(sorted(TOLERANCES))}.")
+        if self.table not in (None, *get_args(Table)):
+            advice = suggestion(self.table, get_args(Table))
+            raise CoursekitError(f"There is no table {self.table!r}. {advice}")
 
     @property
     def precision(self) -> str:

@@ -20,6 +20,7 @@ LETTERS = "abcdefgh"
 NOT_IT = "That is not it."
 
 Values = Mapping[str, object]
+Table = Literal["normal", "chi2"]
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ class Part(ABC):
     mistakes: Mapping[Mistake, object] = field(default_factory=dict)
     also: object = None  # A second right answer, such as the one from unrounded coefficients.
     options: dict[str, str] = field(init=False, default_factory=dict)  # By letter, if it has any.
+    table: Table | None = field(init=False, default=None)  # Where a candidate looks it up.
 
     by_hand: ClassVar[bool] = False
 

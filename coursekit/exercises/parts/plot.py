@@ -45,7 +45,23 @@ class PlotSlot(ByHandSlot):
 
 @dataclass(kw_only=True)
 class Plot(ByHand):
-    """A matplotlib figure. The model answer says what it shows, and `figure` may draw it."""
+    """A part that is answered with a matplotlib figure, and that a person marks.
+
+    Args:
+        name: The variable that the student hands in.
+        asks: What is asked, in plain text.
+        answer: What a good plot shows, in words.
+        scheme: The marks for each point that an answer may make.
+        marks: What it is worth, if less than the scheme offers, as for "any two of these".
+        mistakes, also: Not used, since a person marks it.
+        figure: A function with no arguments that draws the model plot, and returns it or its axes.
+
+    Example:
+        >>> from coursekit.exercises import Plot
+        >>> scheme = {"An S-shaped curve": 2, "Labelled axes": 1}
+        >>> Plot("curve", "Plot the probability.", "It rises from 0 to 1.", scheme=scheme).marks
+        3
+    """
 
     figure: Callable[[], object] | None = None
 

@@ -46,7 +46,22 @@ class TicksSlot(Slot):
 
 @dataclass
 class Ticks(Part):
-    """The answer lists the right options' texts. Each wrong option has its own explanation."""
+    """A part in which the student ticks all the options that apply, of up to eight.
+
+    Args:
+        name: The variable that the student hands in.
+        asks: What is asked, in plain text.
+        answer: The right options' texts.
+        marks: What it is worth. It earns all of them or none.
+        wrong: Each other option's text, with the explanation or `Mistake` for whoever ticks it.
+        also: A second list of options that is right too.
+        mistakes: The list of options that each `Mistake` leads to.
+
+    Example:
+        >>> from coursekit.exercises import Ticks
+        >>> wrong = {"−2": "Odds are never negative."}
+        >>> odds = Ticks("odds", "Which could be odds?", ["0.5", "12"], wrong=wrong)
+    """
 
     answer: Sequence[str]
     _: KW_ONLY

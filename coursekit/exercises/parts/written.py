@@ -50,7 +50,23 @@ class WrittenSlot(ByHandSlot):
 
 @dataclass(kw_only=True)
 class Written(ByHand):
-    """A sentence, or several paragraphs."""
+    """A part that is answered in words, and that a person marks.
+
+    Args:
+        name: The variable that the student hands in.
+        asks: What is asked, in plain text.
+        answer: A model answer. An empty line begins a new paragraph.
+        scheme: The marks for each point that an answer may make.
+        marks: What it is worth, if less than the scheme offers, as for "any two of these".
+        mistakes, also: Not used, since a person marks it.
+
+    Example:
+        >>> from coursekit.exercises import Written
+        >>> scheme = {"Compares yes with no": 1, "Gets the direction right": 1}
+        >>> model = "For each voter who said no, three said yes."
+        >>> Written("meaning", "Say what these odds mean.", model, scheme=scheme).marks
+        2
+    """
 
     def slot(self, right: object) -> WrittenSlot:
         return WrittenSlot(self.name, self.asks, self.marks)

@@ -65,6 +65,8 @@ def needs(questions: QuestionSet) -> dict[int, Need]:
             judged[number] = "calculator" if can_be_read else "notebook"
         else:
             judged[number] = _of_solution(setup, solution, f"q{number}", text, problems)
+        if judged[number] == "calculator" and any(part.table for part in problems[0].parts):
+            judged[number] = "distributions"
     return judged
 
 

@@ -7,17 +7,40 @@ from coursekit.maths import number_text
 
 
 def listed(values: ArrayLike, places: int = 3) -> str:
-    """One number or several, with real minus signs: `0.896, −0.103`.
+    """Write one number or several for a question's text, with real minus signs.
 
-    Sums of rounded figures often end in an exact half, which a float misses on one side or the
-    other according to the processor. So the last bits are rounded off first.
+    Args:
+        values: A number, or a list of them.
+        places: The decimals to show.
+
+    Returns:
+        The numbers, with commas between.
+
+    Example:
+        >>> ck.exercises.listed([0.8964, -0.103])
+        '0.896, −0.103'
     """
+    # Sums of rounded figures often end in an exact half, which a float misses on one side or the
+    # other according to the processor. So the last bits are rounded off first.
     steady = (round(float(value), places + 6) for value in np.ravel(values))
     return ", ".join(number_text(value, places, minus="−", missing="nan") for value in steady)
 
 
 def summed(terms: ArrayLike, places: int = 3, times: ArrayLike | None = None) -> str:
-    """A sum, `−0.863 − 1.281 + 4.046`. With `times`, each term after the first has a factor."""
+    """Write a sum for a worked solution.
+
+    Args:
+        terms: The numbers that are added.
+        places: The decimals to show.
+        times: A factor for each term after the first, as in a linear predictor.
+
+    Returns:
+        The sum, with each term's sign before it.
+
+    Example:
+        >>> ck.exercises.summed([-0.86, 0.04, -1.28], places=2, times=[45, 1])
+        '−0.86 + 0.04 × 45 − 1.28 × 1'
+    """
     values = np.ravel(terms)
     factors = [""] * (len(values) - 1) if times is None else map(_factor, np.ravel(times))
     rest = (

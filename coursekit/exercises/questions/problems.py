@@ -34,7 +34,27 @@ TAKEN = {"check", "hint", "solution", "letter", "marked"}  # What `q1.` already 
 
 @dataclass(kw_only=True, eq=False)
 class Problem:
-    """One variant of a question: its numbers, its answers and its worked solution."""
+    """What a question sets one student: its numbers, its answers and its worked solution.
+
+    All its text is plain, so write π₂ and not LaTeX.
+
+    Args:
+        given: The values that the student can use in code, as `q1.voters`. Round any that comes
+            from a fit, because its last bits differ between processors.
+        shown: What the student reads: paragraphs, printouts of several lines, and DataFrames.
+        parts: What they hand in. Every student must have the same parts and marks.
+        hints: Shown one at a time.
+        working: The worked solution, in the same form as `shown`.
+
+    Example:
+        >>> from coursekit.exercises import Number, Problem
+        >>> problem = Problem(
+        ...     given={"voters": 100, "yes": 39},
+        ...     shown=["Of 100 voters, 39 said yes."],
+        ...     parts=[Number("against", "How many said no.", 61, places=0)],
+        ...     working=["100 − 39 = 61."],
+        ... )
+    """
 
     given: Mapping[str, object] = field(default_factory=dict)
     shown: Sequence[str | pd.DataFrame] = ()
@@ -83,7 +103,7 @@ class Problem:
         answers = ((part, self.answers[part.name]) for part in self.parts)
         return next((part.name for part, right in answers if not part.agrees(right, right)), None)
 
-    def flaw(self) -> str | None:
+    def flaw(self, between_mistakes: bool = True) -> str | None:
         """Why these numbers would not tell the right answer and each mistake apart, if so."""
         if name := self.nan_part():
             return f"the answer to {name} is NaN"
@@ -91,7 +111,9 @@ class Problem:
             right = self.answers[part.name]
             outcomes = [("the right answer", right)]
             outcomes += [(f"“{slip.title}”", value) for slip, value in part.slips(self.answers)]
-            for (one, value), (other, other_value) in itertools.combinations(outcomes, 2):
+            pairs = list(itertools.combinations(outcomes, 2))
+            with_right = pairs[: len(outcomes) - 1]
+            for (one, value), (other, other_value) in pairs if between_mistakes else with_right:
                 if part.agrees(other_value, value, MARGIN):
                     return f"in {part.name}, {other} gives the same as {one}"
         return None
@@ -323,7 +345,11 @@ def question(
     files: Mapping[str, bytes] | None = None,
     answer_corrected: bool = False,
 ) -> Callable[[Callable[[Draw], Problem]], Question]:
-    """Mark a function in a key as a question. Questions are numbered in the order written.
+    """Mark a function in a key as a question.
+
+    The function takes a `Draw` and returns a `Problem`. Questions are numbered in the order
+    written, and keep their numbers once they have been handed out. Do not rename the function after
+    that, since the students' numbers follow from its name.
 
     Args:
         title: The question's heading.
@@ -335,6 +361,9 @@ def question(
         answer_corrected: True if the key's answer was wrong, and has been put right since the
             question went out. Students who saw the same words are then marked against it, and are
             not held.
+
+    Returns:
+        The decorator.
 
     Example:
         >>> from coursekit.exercises import Number, Problem, question

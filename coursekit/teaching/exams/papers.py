@@ -122,17 +122,27 @@ def _questions(sections: Sequence[Section]) -> Iterator[tuple[int, Question, Tai
 def _first_fair(
     question: Question, stream: str, first: int, tails: Tails | None
 ) -> tuple[int, Problem]:
+    """If a table can never tell two mistakes apart, it is enough that neither earns the mark."""
     flaw: str | None = "`draw.require` was never satisfied"
+    second_best = None
     for draw in range(first, first + MOST_DRAWS):
         if problem := _posed(question, stream, draw, tails):
             with faults_of(f"Question {question.seed}"):
                 flaw = problem.flaw() if is_readable(problem) else "it lies outside the χ² table"
             if flaw is None:
                 return draw, problem
+            if tails and not second_best and _has_clear_answers(problem):
+                second_best = draw, problem
+    if second_best:
+        return second_best
     raise CoursekitError(
         f"Question {question.seed} gave no fair numbers in {MOST_DRAWS} draws: {flaw}. "
         "Change its ranges or its decimal places, or leave it off the paper."
     )
+
+
+def _has_clear_answers(problem: Problem) -> bool:
+    return is_readable(problem) and problem.flaw(between_mistakes=False) is None
 
 
 def _posed(question: Question, stream: str, draw: int, tails: Tails | None) -> Problem | None:

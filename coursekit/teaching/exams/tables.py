@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import chdtri, ndtr, ndtri
 
 from coursekit.exercises.parts.number import Number
-from coursekit.exercises.parts.part import Part
+from coursekit.exercises.parts.part import Part, Table
 from coursekit.exercises.questions.problems import Problem
 
 Tails: TypeAlias = Literal["normal", "χ²", "either"]
@@ -97,8 +97,8 @@ def is_served(problem: Problem, tails: Tails) -> bool:
     )
     if any(ranges.intersection(part.inputs) for part in in_boxes):
         return False  # No number can be worked out from a range.
-    uses = (TESTING.search(part.asks) or INTERVAL.search(part.asks) for part in parts)
-    return any(isinstance(part, Bracketed | NormalArea) for part in parts) or any(uses)
+    uses = (_needs_critical_values(part) or INTERVAL.search(part.asks) for part in parts)
+    return any(isinstance(part, NormalArea) for part in parts) or any(uses)
 
 
 def tables_for(problems: Sequence[Problem]) -> Iterator[PrintedTable]:
@@ -117,24 +117,41 @@ def _tabled(part: Part, right: object, tails: Tails) -> Part:
     if not part.could_be_area(right):
         return part
     settings = {each.name: getattr(part, each.name) for each in fields(Number) if each.init}
-    if P_VALUE.search(part.asks) or P_NAME.fullmatch(part.name):
-        sounds_normal = bool(Z_TEST.search(part.asks)) and "χ" not in part.asks
-        is_normal = sounds_normal if tails == "either" else tails == "normal"
-        if settings["digits"] or not is_normal:
-            return Bracketed(**settings, is_normal=is_normal)
-        density = max(np.exp(-(ndtri(p / 2) ** 2) / 2) for p in _each(right)) / np.sqrt(2 * np.pi)
-    elif NORMAL.search(part.asks):
-        density = 1 / np.sqrt(2 * np.pi)
-    else:
+    table = part.table or _table_by_wording(part, tails)
+    if table is None:
         return part
+    is_p_value = _is_p_value(part)
+    if table == "chi2" or (is_p_value and settings["digits"]):
+        return Bracketed(**settings, is_normal=table == "normal")
+    density = 1 / np.sqrt(2 * np.pi)
+    if is_p_value:
+        density *= max(np.exp(-(ndtri(p / 2) ** 2) / 2) for p in _each(right))
     # Two areas, each at a z rounded to 2 decimals and itself rounded to 4; then their sum rounded.
     error = 2 * (0.005 * density + 0.00005) + 0.5 * 10.0 ** -settings["places"]
     within = max(error, *(part.tolerance(p) for p in _each(right)))
     return replace(NormalArea(**settings), within=float(within), digits=None)
 
 
+def _table_by_wording(part: Part, tails: Tails) -> Table | None:
+    """For a part that declares none. Stored exams rest on these rules, so they may not change."""
+    if not _is_p_value(part):
+        return "normal" if NORMAL.search(part.asks) else None
+    sounds_normal = bool(Z_TEST.search(part.asks)) and "χ" not in part.asks
+    is_normal = sounds_normal if tails == "either" else tails == "normal"
+    return "normal" if is_normal else "chi2"
+
+
+def _is_p_value(part: Part) -> bool:
+    return bool(P_VALUE.search(part.asks) or P_NAME.fullmatch(part.name))
+
+
+def _needs_critical_values(part: Part) -> bool:
+    is_declared = part.table is not None and not isinstance(part, NormalArea)
+    return is_declared or isinstance(part, Bracketed) or bool(TESTING.search(part.asks))
+
+
 def _needs_chi_squared(problem: Problem) -> bool:
-    return any(isinstance(part, Bracketed) or TESTING.search(part.asks) for part in problem.parts)
+    return any(map(_needs_critical_values, problem.parts))
 
 
 def _most_df(problem: Problem) -> int:
