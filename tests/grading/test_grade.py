@@ -2,8 +2,8 @@
 
 import json
 import random
+import re
 import shutil
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -14,7 +14,6 @@ from coursekit.exercises.questions.prompts import digest
 from coursekit.exercises.saved.records import MIME
 from coursekit.exercises.sets import load_set, shipped_sets
 from coursekit.teaching.grading import grades
-from coursekit.teaching.grading.status import Status
 from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import answer_cell, coursekit, marks, read_grades, without_outputs
 
@@ -205,9 +204,15 @@ def test_a_file_name_stays_text_in_a_spreadsheet(room):
     assert list(room.grade()) == ["' =A1.ipynb"]
 
 
-def test_the_lecturers_page_explains_every_status():
-    page = (Path(__file__).parents[2] / "docs/marks.md").read_text(encoding="utf-8")
-    assert [status for status in Status if f"\n| `{status}` |" not in page] == []
+def test_the_report_gives_the_reason_for_each_status(room):
+    room.hand_in("blank.ipynb", room.blank())
+    room.hand_in("cut.ipynb", b"{")
+    room.hand_in("unrun.ipynb", without_outputs(room.solved("ann")))
+    statuses = "; ".join(row["status"] for row in room.grade().values()).split("; ")
+    report = (room.out / "report.html").read_text(encoding="utf-8")
+    assert statuses == ["no answers", "missing ID", "unreadable", "needs rerun"]
+    for status in statuses:
+        assert re.search(rf"<strong>{status}:</strong> \w", report)
 
 
 @pytest.mark.parametrize(

@@ -161,7 +161,7 @@ class Asked:
     def _outcome(self, footer: list[str]) -> Message:
         """The verdicts or the receipt, less any part that only an earlier kernel knew about."""
         attempt, number = self._attempt, self._number
-        record, unrun = attempt.records[number], attempt.unrun_parts(number)
+        record, unrun = attempt.records[number], attempt.unrun_parts[number]
         if unrun:
             footer.append(f"Anything that you have saved for {listing(unrun)} is kept.")
         if (marked := self.marked) is None:

@@ -60,10 +60,14 @@ class Attempt:
         numbers = range(1, len(self.prompts) + 1)
         return any(check.may_be_deleted for number in numbers for check in self._checks(number))
 
-    def unrun_parts(self, number: int) -> list[str]:
-        """The parts of a question whose answers, if any, were saved by an earlier kernel."""
-        run = {part for check in self._checks(number) for part in check.parts}
-        return [slot.name for slot in self.prompts[number - 1].slots if slot.name not in run]
+    @property
+    def unrun_parts(self) -> dict[int, list[str]]:
+        """For each question, the parts whose answers, if any, were saved by an earlier kernel."""
+        unrun = {}
+        for number, prompt in enumerate(self.prompts, start=1):
+            run = {part for check in self._checks(number) for part in check.parts}
+            unrun[number] = [slot.name for slot in prompt.slots if slot.name not in run]
+        return unrun
 
     def _checks(self, number: int) -> list[RunCheck]:
         own = (self.name, self.student, self.prompts[number - 1].numbers)

@@ -110,7 +110,7 @@ class Sheet(Attempt):
             title = f"{number}. {prompt.title}"
             if not prompt.slots:  # It has been withdrawn.
                 continue
-            if self.unrun_parts(number):
+            if self.unrun_parts[number]:
                 rows.append([title, "not run", "", ""])
                 continue
             answers = records[number].answers.values() if number in records else ()
@@ -126,8 +126,8 @@ class Sheet(Attempt):
 
     def _summary(self) -> str:
         """Progress in a line. It has a total only when no saved answer could add to it."""
-        numbers = range(1, len(self.prompts) + 1)
-        if unrun := [number for number in numbers if self.unrun_parts(number)]:
+        unrun = [number for number, parts in self.unrun_parts.items() if parts]
+        if unrun:
             return (
                 f"Still to run since the kernel started: question{'s' * (len(unrun) > 1)} "
                 f"{listing(unrun)}. Answers saved there still count. For the total, {RUN_ALL}."

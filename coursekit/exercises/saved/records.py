@@ -2,6 +2,20 @@
 
 Hand-ins outlive releases. A field may be added if a reader can do without it. Any other change
 needs a new FORMAT, and the old one must still be read.
+
+    A blank                          null
+    A number                         Itself to eight figures, or "nan", "inf" or "-inf"
+    A Series, dict or DataFrame      {"labels": [...], "values": [...]}, row by row
+    Words or ticks                   The label or the letters
+    A function                       {"results": [...]}, one for each trial
+    Writing                          {"text": "..."}
+    A plot                           {"png": "..."}, in base 64
+    Anything else, or too much       {"unusable": "the reason"}, with any words as "typed"
+
+A record from before release 0.3 has no "precision". It is marked by `formerly=` and without
+`between=`, and labels that fit nothing are read by position. One from 0.1 has no "seen", which is
+read from the `ask` cell's output. Its words are as typed, and a sentence counts if it ends in the
+label with no denial or hedge.
 """
 
 from collections.abc import Mapping, Sequence

@@ -4,7 +4,10 @@ from enum import StrEnum
 
 
 class Status(StrEnum):
-    """A file has one or more of these, and is `ok` when it has no other."""
+    """A file has one or more of these, and is `ok` when it has no other.
+
+    Each is raised with a sentence that gives its reason, which the report and the feedback show.
+    """
 
     OK = "ok"
     NO_ANSWERS = "no answers"

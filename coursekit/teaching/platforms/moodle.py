@@ -68,10 +68,10 @@ class Moodle(Platform):
 
     def import_directions(self) -> list[str]:
         return [
-            "In Moodle, choose Question bank > Import > Moodle XML format. Then give a quiz one "
-            "random question from each new category, with the marks that are in its name. Under "
-            "Review options, show nothing until the quiz has closed, since Moodle would show each "
-            "student their right answers, and any --solutions, as soon as they finish."
+            "In Moodle, choose Question bank > Import > Moodle XML format. Then give a quiz the "
+            "Introduction, if there is one, and one random question from each new category, with "
+            "the marks that are in its name. Under Review options, show nothing until the quiz "
+            "has closed, or each student will see their right answers as soon as they finish."
         ]
 
 
