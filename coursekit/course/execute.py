@@ -3,7 +3,7 @@
 import asyncio
 import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -57,7 +57,7 @@ def execute(
     try:
         # In the main thread, nbclient would take over Ctrl+C and report it as a dead kernel.
         with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, running).result()
+            thread.submit(_wait_for, running).result()
     except CellExecutionError as error:
         # The kernel calls it "NoneType" if the cell's value failed while it was being shown.
         failure = _raised(run.cells[started[-1]]) or f"raised {error.ename}: {error.evalue}"
@@ -72,6 +72,12 @@ def execute(
                 raise CoursekitError(f"{cell_name(path, run, index)} {_raised(cell)}")
         return run
     raise CoursekitError(f"{cell_name(path, run, started[-1])} {failure}")
+
+
+def _wait_for(running: Coroutine[object, object, object]) -> None:
+    # Windows' default loop cannot watch a kernel's sockets, and pyzmq would warn of that.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(running)
 
 
 def _raised(cell: NotebookNode) -> str:

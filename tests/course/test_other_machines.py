@@ -13,9 +13,11 @@ from urllib.error import URLError
 
 import pytest
 import truststore
+from nbformat import v4
 
 from coursekit import CoursekitError
 from coursekit.course import sites
+from coursekit.course.execute import execute
 from coursekit.errors import as_typed
 from tests.grading.classroom import coursekit
 from tests.lessons.course import ROOT
@@ -86,3 +88,11 @@ def test_the_installers_environment_finds_a_clone_whatever_the_code_page(tmp_pat
     runpy.run_path(str(ROOT / "run.py"))["link_relatively"](clone / ".venv")
     assert link.read_bytes().isascii()
     subprocess.run([Path(paths["scripts"], "python"), "-c", "import in_the_clone"], check=True)
+
+
+@pytest.mark.filterwarnings("error:Proactor event loop")
+def test_a_notebook_does_not_run_on_the_systems_default_loop(tmp_path, monkeypatch):
+    monkeypatch.delattr("asyncio.events.new_event_loop")
+    notebook = v4.new_notebook(cells=[v4.new_code_cell("print(6 * 7)")])
+    (cell,) = execute(notebook, tmp_path / "a.ipynb").cells
+    assert cell.outputs[0].text == "42\n"
