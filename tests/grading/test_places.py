@@ -32,7 +32,7 @@ def hand_out(room, *options):
 
 
 @pytest.mark.parametrize("options", [[], ["--closed"]], ids=["open", "closed"])
-def test_old_and_new_copies_have_the_same_numbers_and_marks(room, options, monkeypatch):
+def test_old_and_new_copies_have_the_same_numbers_and_marks(room, options, monkeypatch, capsys):
     (room.folder / "quiz.ipynb").unlink()
     hand_out(room, *options)
     room.hand_in("ann.ipynb", room.solved("ann"))
@@ -52,7 +52,11 @@ def test_old_and_new_copies_have_the_same_numbers_and_marks(room, options, monke
     with chdir(room.folder / "out"):
         sheet = open_set("quiz", "ann")
         assert (sheet.ask(2).x, sheet.count, sheet.out_of) == (before, 2, 4)
+        capsys.readouterr()
+        sheet.ask(1).check(twice=2)
+        assert capsys.readouterr().out.count("has been withdrawn") == 2
         sheet.progress()
+        assert "Withdrawn" not in capsys.readouterr().out
 
     rearrange(room, NEW, DOUBLE, ADD_ONE, SQUARE)
     hand_out(room, *options)

@@ -66,6 +66,9 @@ class Asked:
             ✓ odds...
         """
         attempt, number = self._attempt, self._number
+        if not self._prompt.slots:  # It has been withdrawn, which is all that it shows.
+            Message(feedback.prompt_page(number, self._prompt)).show()
+            return
         if attempt.superseded:
             self._say(
                 "Nothing was recorded: these numbers belong to the ID that you had before. "

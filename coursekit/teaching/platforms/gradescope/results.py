@@ -96,9 +96,10 @@ def _described(user: User) -> str:
 
 def _receipt(grade: Grade, users: Sequence[User]) -> str:
     by = f"It was handed in by {' and '.join(map(_described, users))}. " if users else ""
+    asked = sum(bool(question.verdicts) for question in grade.marked)
     read = (
         f"{grade.file} was read, with ID {grade.student or '(none)'}. {by}"
-        f"It has answers to {grade.answered} of {len(grade.marked)} questions."
+        f"It has answers to {grade.answered} of {asked} questions."
     )
     return "\n".join([read, *(f"{status}: {reason}" for status, reason in grade.flags.items())])
 
