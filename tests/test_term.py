@@ -250,9 +250,8 @@ def week_1_on_canvas(course):
     appeal = {"question": 1, "part": "twice", "mark": 1.5, "comment": "The method is right."}
     decide(Path("week1"), "", student=APPEALS.id, **appeal)
     marks |= {APPEALS: 4.5, UNRUN: 2}
-    grade_and_return("week1", canvas, "--column", "Quiz")
-    assert noted("week1", "kept the roster's mark") == [APPEALS]
-    _, given = grade_and_return("week1", canvas, "--column", "Quiz", "--replace-marks")
+    _, given = grade_and_return("week1", canvas, "--column", "Quiz")
+    assert noted("week1", "kept the roster's mark") == []
     assert canvas.marks == scaled(less(marks, ILL), 10) | {ILL: "EX"}
     assert b"The method is right." in given[APPEALS] and b"4.5 out of 5" in given[APPEALS]
     return marks | {ILL: None}
