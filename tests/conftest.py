@@ -3,6 +3,7 @@
 import os
 import random
 
+import matplotlib
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -13,6 +14,8 @@ from tests.jupyterlab import PATIENCE, running_lab
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # They start hundreds of Pythons, and each would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# On a desktop, each figure would get a window. Kernels and commands must see to that themselves.
+matplotlib.use("agg")
 
 
 def pytest_addoption(parser):
