@@ -9,7 +9,7 @@ from typing import NamedTuple
 from coursekit.errors import CoursekitError, listing
 from coursekit.folders.locks import lock
 from coursekit.folders.record import SHARED, Manifest, digest, file_digest, read_record
-from coursekit.folders.transaction import recover, transaction
+from coursekit.folders.transaction import PREFIX, recover, transaction
 
 Files = dict[str, bytes]  # by their path in the folder, with forward slashes
 GIVEN_UP = "/"  # an owner that no write keeps
@@ -173,6 +173,14 @@ class Folder:
         try:
             yield
         except OSError as error:
+            if isinstance(error, PermissionError) and error.filename2:
+                # It came from a rename. Windows refuses one while Excel, say, has the file open.
+                ends = [Path(error.filename), Path(error.filename2)]
+                file = ends[0] if ends[1].name.startswith(PREFIX) else ends[1]
+                raise CoursekitError(
+                    f"Nothing was written: {file} is open in another program, or is read-only. "
+                    "Close it or make it writable, and run this again."
+                ) from error
             raise CoursekitError(
                 f"Nothing was written to {self.path}: {error.strerror or error}. Check that it can "
                 f"be written to, has room, and has no file open elsewhere, or {self.advice}."

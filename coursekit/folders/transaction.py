@@ -11,6 +11,7 @@ A failure before step 4 is undone at once. After a kill, the next run undoes it 
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -66,9 +67,17 @@ def recover(folder: Path) -> None:
                 else:
                     target.unlink(missing_ok=True)
             for spare in filter(os.path.lexists, (draft, backup)):
-                spare.unlink()
+                _remove(spare)
             _remove_if_empty(folder / parent for parent in Path(name).parents[:-1])
         journal.unlink()
+
+
+def _remove(spare: Path) -> None:
+    try:
+        spare.unlink()
+    except PermissionError:  # Windows will not delete the copy of a read-only file.
+        spare.chmod(stat.S_IREAD | stat.S_IWRITE)
+        spare.unlink()
 
 
 def _remove_if_empty(folders: Iterable[Path]) -> None:

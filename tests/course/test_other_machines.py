@@ -1,9 +1,11 @@
 """What differs on Windows and macOS, imitated here."""
 
+import errno
 import os
 import runpy
 import shlex
 import ssl
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -19,6 +21,8 @@ from coursekit import CoursekitError
 from coursekit.course import sites
 from coursekit.course.execute import execute
 from coursekit.errors import as_typed
+from coursekit.folders import Folder
+from coursekit.teaching.homework.first_draft import refuse_to_replace
 from tests.grading.classroom import coursekit
 from tests.lessons.course import ROOT
 
@@ -96,3 +100,45 @@ def test_a_notebook_does_not_run_on_the_systems_default_loop(tmp_path, monkeypat
     notebook = v4.new_notebook(cells=[v4.new_code_cell("print(6 * 7)")])
     (cell,) = execute(notebook, tmp_path / "a.ipynb").cells
     assert cell.outputs[0].text == "42\n"
+
+
+@pytest.fixture
+def read_only_as_on_windows(monkeypatch):
+    """There such a file can be neither replaced nor deleted."""
+    replace, unlink = Path.replace, Path.unlink
+
+    def refuse(file, *names):
+        if file.exists() and not file.stat().st_mode & stat.S_IWRITE:
+            raise PermissionError(errno.EACCES, "Access is denied", *names)
+
+    def careful_replace(old, new):
+        refuse(new, str(old), None, str(new))
+        return replace(old, new)
+
+    def careful_unlink(file, **options):
+        refuse(file, str(file))
+        unlink(file, **options)
+
+    monkeypatch.setattr(Path, "replace", careful_replace)
+    monkeypatch.setattr(Path, "unlink", careful_unlink)
+
+
+def test_a_read_only_file_is_named_and_blocks_no_later_run(tmp_path, read_only_as_on_windows):
+    def write(content):
+        Folder(tmp_path, ".record").write({"": {"first.csv": content, "marks.csv": content}})
+
+    write(b"1")
+    (tmp_path / "marks.csv").chmod(stat.S_IREAD)
+    with pytest.raises(CoursekitError, match=r"marks\.csv is open in another program, or is read"):
+        write(b"2")
+    assert {path.name for path in tmp_path.iterdir()} == {".record", "first.csv", "marks.csv"}
+    assert (tmp_path / "first.csv").read_bytes() == b"1"
+    (tmp_path / "marks.csv").chmod(stat.S_IREAD | stat.S_IWRITE)
+    write(b"2")
+    assert (tmp_path / "marks.csv").read_bytes() == b"2"
+
+
+@pytest.mark.parametrize("name", ["aux", "CON", "com1.resit"])
+def test_a_set_cannot_have_the_name_of_a_windows_device(tmp_path, name):
+    with pytest.raises(CoursekitError, match="A set cannot be called"):
+        refuse_to_replace(tmp_path / f"{name}.toml")

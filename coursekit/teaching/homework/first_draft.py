@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from coursekit.course.catalogue import BAD_PART
 from coursekit.display.formatting import counted
 from coursekit.errors import CoursekitError, as_typed, listing
 from coursekit.exercises.kinds import KINDS, Study
@@ -24,7 +25,8 @@ HANDS_OUT = "gives students the model's columns of every real row"
 
 def refuse_to_replace(path: Path) -> None:
     """Refuse a place that is unfit for a set, or holds anything but an untouched first draft."""
-    if not re.fullmatch(r"\w[\w. -]*", path.stem) or path.stem.casefold() == "course":
+    is_taken = path.stem.casefold() == "course" or BAD_PART.fullmatch(path.name)
+    if is_taken or not re.fullmatch(r"\w[\w. -]*", path.stem):
         raise CoursekitError(f"A set cannot be called {path.stem!r}. Give a name such as quiz/hw1.")
     if path.with_name(path.stem + KEY).exists():
         obstacle = f"{path.with_name(path.stem + KEY)} is a set of that name"
