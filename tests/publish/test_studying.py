@@ -60,6 +60,16 @@ def practise(student, site):
     return page, FIRST.variant(variant_of("ana", FIRST.seed)).answers
 
 
+def test_from_disk_in_firefox_the_front_page_does_not_say_that_nothing_is_done(browser, site):
+    with browser.new_context(user_agent="Gecko/20100101 Firefox/115.0", offline=True) as firefox:
+        page = firefox.new_page()
+        page.goto((site / "index.html").as_uri())
+        expect(page.get_by_text("Firefox cannot add them up")).to_be_visible()
+        expect(page.get_by_label("Your student ID")).to_be_hidden()
+        page.get_by_role("button", name="Mixed revision").click()
+        page.wait_for_url("**/practice/02-softmax.html?revise=*")
+
+
 def test_progress_follows_the_work_and_a_mistake_leads_to_its_section(student, site):
     expect(student.page.locator("#next")).to_contain_text("Read the core of Softmax")
     page, right = practise(student, site)

@@ -5,6 +5,14 @@
   const byId = (id) => document.getElementById(id);
   const WHO = "coursekit.student"; // as in practice/page.js: it lasts only as long as the tab
   const MOST_MISTAKES = 5;
+  // From disk, Firefox gives each file its own storage, so this page would find no work done.
+  if (location.protocol === "file:" && navigator.userAgent.includes("Firefox/")) {
+    byId("who").hidden = byId("standing").hidden = byId("change-id").hidden = true;
+    byId("progress").hidden = byId("apart").hidden = !OUTLINE.sets.length;
+    byId("revise").hidden = !Study.toRevise("").length;
+    byId("revise").onclick = () => Study.revise("");
+    return;
+  }
   const opened = new Set();
   const student = () => JSON.parse(sessionStorage.getItem(WHO));
   const tally = (questions) => `${questions.filter((each) => each.isDone).length} of ${questions.length}`;
