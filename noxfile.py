@@ -71,8 +71,40 @@ def hosted(session: nox.Session, host: str) -> None:
 
 @nox.session(python=False)
 def notebook(session: nox.Session) -> None:
-    """Explorers and saved answers in Notebook 7, and under a path prefix as on JupyterHub."""
+    """Explorers and saved answers in Notebook 7."""
     session.run(sys.executable, "-m", "pytest", "tests/hosted/in_notebook_7.py", *session.posargs)
+
+
+@nox.session
+def hub(session: nox.Session) -> None:
+    """A student's week on a real JupyterHub, on the loopback address. Its proxy needs npm."""
+    session.install("jupyterhub", "jupyterlab", "notebook", "pip")
+    proxy = Path(session.create_tmp()).resolve()
+    session.run("npm", "install", f"--prefix={proxy}", "configurable-http-proxy", external=True)
+    # The tests run outside, so that the hub gets only what a student's set-up cell installs.
+    session.run(
+        *(sys.executable, "-m", "pytest", "tests/hosted/in_jupyterhub.py", *session.posargs),
+        env={
+            "COURSEKIT_HUB": session.bin,
+            "COURSEKIT_HUB_PROXY": str(proxy / "node_modules/.bin/configurable-http-proxy"),
+        },
+        external=True,
+    )
+
+
+@nox.session
+def browsers(session: nox.Session) -> None:
+    """The site and the marking page in WebKit and Firefox, on Linux.
+
+    It needs xvfb-run, WebKitWebDriver, firefox and geckodriver on the PATH.
+    """
+    session.install(f"--constraint={PINS}", "--editable", ".[test]", "selenium")
+    session.run(
+        *("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x1100x24"),
+        *("pytest", "tests/browsers/in_webkit_and_firefox.py", *session.posargs),
+        env={"SE_AVOID_STATS": "true", "SE_OFFLINE": "true"},  # Selenium sends and fetches nothing.
+        external=True,
+    )
 
 
 @nox.session(python=False, default=False)
@@ -149,4 +181,4 @@ def resolve(session: nox.Session, preferred: dict[str, str], *options: str) -> d
 
 def install_and_test(session: nox.Session, versions: str) -> None:
     session.install(versions, "--editable", ".[test]")
-    session.run("pytest", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
+    session.run("pytest", "--weekly", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)

@@ -27,11 +27,11 @@ jobs:
           - { os: ubuntu-latest, run: { python: "3.13", session: hosted(colab-2026.10) } }
           - { os: ubuntu-latest, run: { python: "3.14", session: hosted(pyodide-314) } }
           - { os: ubuntu-latest, run: { python: "3.14", session: notebook } }
+          - { os: ubuntu-latest, run: { python: "3.14", session: hub } }
+          - { os: ubuntu-latest, run: { python: "3.14", session: browsers } }
     name: ${{ matrix.run.session }} on ${{ matrix.os }}
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
-    env:
-      COURSEKIT_WEEKLY: "1" # also install from a git URL
+    timeout-minutes: 120 # The suite with its long sweeps, on the slowest runner, with room to spare.
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -45,4 +45,8 @@ jobs:
           sudo apt-get install --yes bubblewrap
           # Ubuntu denies ordinary users the namespaces that bubblewrap needs.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      # Ubuntu's runner comes with Firefox and geckodriver.
+      - name: Install Safari's engine
+        if: matrix.run.session == 'browsers'
+        run: sudo apt-get install --yes webkit2gtk-driver xvfb
       - run: python run.py nox --session "${{ matrix.run.session }}"
