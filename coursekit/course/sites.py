@@ -196,8 +196,11 @@ def _download(address: str, most: int, deadline: float) -> bytes:
         except Exception as error:
             content.set_exception(error)
 
-    Thread(target=fetch, daemon=True).start()
+    fetching = Thread(target=fetch, daemon=True)
+    fetching.start()
+    while fetching.is_alive() and time.monotonic() < deadline:
+        fetching.join(0.1)  # Windows notices Ctrl+C only between waits.
     try:
-        return content.result(max(deadline - time.monotonic(), 0))
+        return content.result(timeout=0)
     except TimeoutError as error:
         raise CoursekitError("The server took too long.") from error

@@ -1,5 +1,6 @@
 """What differs on Windows and macOS, imitated here."""
 
+import _thread
 import errno
 import os
 import runpy
@@ -9,6 +10,8 @@ import stat
 import subprocess
 import sys
 import sysconfig
+import threading
+import time
 import venv
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.error import URLError
@@ -40,6 +43,23 @@ def test_the_systems_certificates_are_used_and_a_refusal_has_advice(monkeypatch)
         read("course.json", 10)
     assert isinstance(contexts[0], truststore.SSLContext)
     assert contexts[0].verify_mode == ssl.CERT_REQUIRED
+
+
+def test_ctrl_c_stops_a_download_though_no_signal_ends_a_wait(monkeypatch):
+    stopped, gave_up = threading.Event(), threading.Event()
+
+    def stall(*_, **__):
+        time.sleep(0.2)  # until the command is waiting
+        _thread.interrupt_main()  # As on Windows, this only leaves word for the main thread.
+        stopped.wait(10)
+        gave_up.set()
+        raise URLError("stalled")
+
+    monkeypatch.setattr(sites, "urlopen", stall)
+    with pytest.raises(KeyboardInterrupt), sites.opened("https://course.invalid/", 60) as read:
+        read("lesson.ipynb", 10)
+    assert not gave_up.is_set()
+    stopped.set()
 
 
 def test_a_file_address_keeps_its_server(monkeypatch, tmp_path):
