@@ -68,8 +68,10 @@ def link_relatively(venv: Path) -> None:
 def step(command: list[str], advice: str) -> None:
     """Run a command. If it fails, stop with the advice that fits what it said."""
     said = ""
+    # With its output in a file, pip would trip over a letter that Windows' code page lacks.
+    env = {**os.environ, "PYTHONIOENCODING": ":backslashreplace"}
     with subprocess.Popen(
-        command, cwd=ROOT, stderr=subprocess.PIPE, text=True, errors="replace"
+        command, cwd=ROOT, env=env, stderr=subprocess.PIPE, text=True, errors="replace"
     ) as process:
         for line in process.stderr or ():
             print(line, end="", file=sys.stderr, flush=True)

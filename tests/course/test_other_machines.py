@@ -114,6 +114,12 @@ def test_the_installers_environment_finds_a_clone_whatever_the_code_page(tmp_pat
     subprocess.run([Path(paths["scripts"], "python"), "-c", "import in_the_clone"], check=True)
 
 
+def test_a_step_of_the_installer_can_print_a_letter_that_the_code_page_lacks(capfd):
+    step = runpy.run_path(str(ROOT / "run.py"))["step"]
+    step([sys.executable, "-c", "print(chr(0xD800))"], "It tripped.")  # Even UTF-8 lacks this.
+    assert capfd.readouterr().out.strip() == r"\ud800"
+
+
 @pytest.mark.filterwarnings("error:Proactor event loop")
 def test_a_notebook_does_not_run_on_the_systems_default_loop(tmp_path, monkeypatch):
     monkeypatch.delattr("asyncio.events.new_event_loop")

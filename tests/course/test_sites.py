@@ -4,6 +4,7 @@ import json
 import shutil
 import stat
 import unicodedata
+from contextlib import suppress
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pytest
@@ -161,6 +162,9 @@ def test_a_link_in_a_folder(tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "private").mkdir()
     (tmp_path / "private/a").write_bytes(b"x")
-    (tmp_path / "site/notebooks").symlink_to(tmp_path / "private", target_is_directory=True)
+    with suppress(OSError):
+        (tmp_path / "site/notebooks").symlink_to(tmp_path / "private", target_is_directory=True)
+    if not (tmp_path / "site/notebooks").is_symlink():
+        pytest.skip("Windows lets only some users make a link.")
     (tmp_path / "site" / CATALOGUE).write_bytes(listing_of("notebooks/a")[CATALOGUE])
     assert refused(tmp_path, tmp_path / "site", "is a link")
