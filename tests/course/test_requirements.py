@@ -52,7 +52,10 @@ def test_every_import_is_declared(folder):
             groups += ["publish"]
         if folder in ("tests", "benchmarks"):
             groups += ["publish", "test"]
-        for module in third_party_imports(path):
+        modules = third_party_imports(path)
+        if path.is_relative_to(ROOT / "tests/browsers"):
+            modules.discard("selenium")  # Their nox session installs it.
+        for module in modules:
             if (
                 requirements(*groups)
                 .keys()
