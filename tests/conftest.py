@@ -1,7 +1,7 @@
 """The browser, and a running JupyterLab, for any test that asks."""
 
+import gc
 import os
-import random
 
 import matplotlib
 import pytest
@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser import launch_chromium
 from tests.jupyterlab import PATIENCE, running_lab
+from tests.sweeps import seeded_sample
 
 # The tests already fill every core, where idle BLAS threads would spin. Workers inherit this.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -29,6 +30,7 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("weekly")]
     # The course is built first. Left until last, it would keep every other worker idle.
     items.sort(key=lambda item: "real" not in item.fixturenames)
+    gc.freeze()  # Or each garbage collection would look through every test and its parameters.
 
 
 @pytest.fixture
@@ -37,10 +39,8 @@ def sample(request):
 
     def pick(cases, count):
         cases = list(cases)
-        if request.config.getoption("weekly") or len(cases) <= count:
-            return cases
-        chosen = random.Random(request.node.name).sample(range(len(cases)), count)
-        return [cases[at] for at in sorted(chosen)]
+        is_whole = request.config.getoption("weekly")
+        return cases if is_whole else seeded_sample(cases, count, seed=request.node.name)
 
     return pick
 

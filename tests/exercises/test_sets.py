@@ -80,12 +80,12 @@ def fingerprint(problem):
     return problem.prompt.numbers + "".join(letters)
 
 
-def test_every_variant_is_fair_and_is_the_one_that_was_released(questions):
+def test_every_variant_is_fair_and_is_the_one_that_was_released(questions, sample):
     # One test, so that each variant is drawn only once however the tests are shared out.
     drawn = []
     for question in questions.questions:
         problems = [question.variant(variant) for variant in range(VARIANTS)]
-        for variant, problem in enumerate(problems):
+        for variant, problem in sample(enumerate(problems), 15):
             assert_fair(problem)
             found = list(faults(questions.name, question.number, problem))
             assert not found, (question.seed, variant)

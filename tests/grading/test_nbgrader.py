@@ -22,6 +22,7 @@ from tests.grading.classroom import SOLUTIONS, answer_cell, coursekit
 from tests.grading.seminar import SECRETS
 from tests.grading.test_gradescope import change_question_2
 from tests.jupyterlab import jupyter_folders
+from tests.sweeps import sampled
 
 
 def run_nbgrader(course, *arguments):
@@ -46,7 +47,7 @@ def scores(course):
         return {each.student_id: each.score for each in book.assignment_submissions("quiz")}
 
 
-@pytest.mark.parametrize("options", [[], ["--closed"]], ids=["open", "closed"])
+@pytest.mark.parametrize("options", sampled([[], ["--closed"]], 1), ids=["open", "closed"])
 def test_nbgrader_generates_autogrades_and_awards_the_same_marks(room, options):
     course = room.folder / "course"
     coursekit("export", room.key, "--to", "nbgrader", "--out", course, *options)

@@ -19,6 +19,12 @@ def for_each(paths):
     return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.stem}")
 
 
+def paths_tested(session, fixture):
+    """The notebooks for which a test of this run uses a fixture."""
+    tests = [test for test in session.items if {fixture, "path"} <= set(test.fixturenames)]
+    return {test.callspec.params["path"] for test in tests}
+
+
 def scratch_copy(path, folder):
     """A copy of a notebook among its neighbours, so that running it leaves the sources alone."""
     return shutil.copytree(path.parent, folder / path.parent.name) / path.name

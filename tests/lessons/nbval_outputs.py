@@ -4,13 +4,6 @@ from pathlib import Path
 
 import nbformat
 
-ONLY_FOR_PUBLISHING = ("application/vnd.coursekit.film+json", "application/vnd.coursekit.labels")
-
-
-def pytest_collectstart(collector):
-    if collector.path.suffix == ".ipynb":
-        collector.skip_compare += ONLY_FOR_PUBLISHING
-
 
 def pytest_sessionfinish(session):
     for item in session.items:

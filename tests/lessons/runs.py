@@ -1,8 +1,8 @@
 """nbval runs each notebook once, and every test that needs a fresh run reads that one.
 
-A lesson runs in the kernel that `publish` would give it, and is followed by its quoted expressions.
-Its tasks run unfilled. Each solution also runs, on a copy of the names: just after its task, and
-again at the end, as for a student who has used Run All. Last, every cell runs a second time.
+A lesson's tasks run unfilled, and its quoted expressions follow it. Each solution also runs, on a
+copy of the names: just after its task, and again at the end, as for a student who has used Run All.
+Last, if a test asks for it, every cell runs a second time.
 """
 
 import os
@@ -20,15 +20,6 @@ from coursekit.course.execute import NO_PROGRESS_BARS
 from coursekit.course.files import read_notebook
 from tests.lessons.course import ROOT, scratch_copy, tasks_in
 
-# An explorer is filmed in place of being shown, so it is first made to build its widget as well.
-AS_PUBLISHED = """\
-%load_ext coursekit.teaching.publish.lessons.kernel_extension
-def _show_and_film():
-    from coursekit.explorers.frame import Explorer
-    formatter = get_ipython().display_formatter.mimebundle_formatter
-    filmed = formatter.lookup_by_type(Explorer)
-    formatter.for_type(Explorer, lambda each: each._repr_mimebundle_() and filmed(each))
-_show_and_film()"""
 SECOND_RUN = "from tests.lessons.second_run import run_again; run_again({!r}, globals())"
 
 
@@ -53,15 +44,19 @@ def quotations(notebook):
     ]
 
 
-def run_once(path, shared):
+def run_once(path, shared, again=False):
     """`shared` is a folder that all of pytest's workers see."""
-    folder = shared / f"run-{path.parent.name}-{path.stem}"
+    folder = shared / f"run-{path.stem}"
     report = folder / "failures.txt"
     with FileLock(shared / f"{folder.name}.lock"):
         if not report.exists():
-            report.write_text(_nbval(path, folder), encoding="utf-8")
+            copy = scratch_copy(path, folder)
+            nbformat.write(_with_probes(path, again), copy)
+            failures = nbval(copy, "--nbval", "-p", "tests.lessons.nbval_outputs")
+            assert (folder / "fresh.ipynb").exists(), failures
+            report.write_text(failures, encoding="utf-8")
     notebook = read_notebook(path)
-    fresh = read_notebook(folder / "fresh.ipynb").cells[1:]
+    fresh = read_notebook(folder / "fresh.ipynb").cells
     second_run = _printed(fresh.pop())
     solved = [(cell.metadata.solves, _printed(cell)) for cell in fresh if "solves" in cell.metadata]
     fresh = [cell for cell in fresh if "solves" not in cell.metadata]
@@ -81,33 +76,33 @@ def _solved(notebook, index, solution):
     return new_code_cell(f"exec({code!r}, dict(globals()))", metadata={"solves": index})
 
 
-def _nbval(path, folder):
-    notebook, copy = read_notebook(path), scratch_copy(path, folder)
-    # A blank exercise set is handed out unrun: it must run, but has nothing to compare.
-    blank = path.parent.name == "exercises" and not any(c.get("outputs") for c in notebook.cells)
-    # Nor does nbval compare the cells that are added here, since they are unrun too.
-    first = new_code_cell(AS_PUBLISHED if path.parent.name == "notebooks" else "")
+def _with_probes(path, again):
+    """nbval does not compare the cells that are added here, since they have not been run."""
+    notebook = read_notebook(path)
     probes = [new_code_cell(f"print(float({code}))") for _, _, code in quotations(notebook)]
-    tasks, cells = tasks_in(notebook), [first]
+    tasks, cells = tasks_in(notebook), []
     for index, cell in enumerate(notebook.cells):
         cells += [cell, _solved(notebook, index, tasks[index])] if index in tasks else [cell]
     notebook.cells = [*cells, *probes, *(_solved(notebook, *task) for task in tasks.items())]
-    notebook.cells.append(new_code_cell(SECOND_RUN.format(str(path)) if tasks else "pass"))
-    nbformat.write(notebook, copy)
-    # nbval makes each cell a test, and xdist would deal them out to different kernels.
-    # So each notebook gets a pytest of its own.
-    options = ["--nbval-lax" if blank else "--nbval", "--nbval-current-env", "-q", "--color=no"]
-    options += ["--nbval-kernel-startup-timeout=300", "--disable-warnings", "--assert=plain"]
-    options += ["--nbval-sanitize-with", ROOT / "tests/lessons/pictures.cfg"]
-    options += ["-p", "nbval.plugin", "-p", "tests.lessons.nbval_outputs"]
-    settings = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUTF8": "1"}
-    settings["PYTHONPATH"] = str(ROOT)
+    notebook.cells.append(new_code_cell(SECOND_RUN.format(str(path)) if again else "pass"))
+    return notebook
+
+
+def nbval(target, *options):
+    """What nbval says of a notebook or a folder of them, or nothing if every cell passes.
+
+    It makes each cell a test, and xdist would deal those out to different kernels. So it gets a
+    pytest of its own.
+    """
+    options += ("-p", "nbval.plugin", "--nbval-current-env", "--nbval-kernel-startup-timeout=300")
+    options += ("--nbval-sanitize-with", ROOT / "tests/lessons/pictures.cfg")
+    options += ("-q", "--color=no", "--disable-warnings", "--assert=plain")
+    settings = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUTF8": "1", "PYTHONPATH": str(ROOT)}
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", *options, copy],
-        cwd=folder,
+        [sys.executable, "-m", "pytest", *options, target],
+        cwd=target.parent if target.is_dir() else target.parents[1],
         env=os.environ | NO_PROGRESS_BARS | settings,
         capture_output=True,
         encoding="utf-8",
     )
-    assert (folder / "fresh.ipynb").exists(), done.stdout + done.stderr
     return (done.stdout + done.stderr)[:10_000] if done.returncode else ""

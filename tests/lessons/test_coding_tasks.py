@@ -6,7 +6,6 @@ import re
 from coursekit.course.execute import cell_name
 from coursekit.course.files import read_notebook
 from tests.lessons.course import LESSONS, for_each, report, tagged, tasks_in
-from tests.lessons.runs import run_once
 
 
 def names(source, context):
@@ -43,8 +42,7 @@ def test_a_lesson_has_tasks_with_a_hint_and_a_solution(path):
 
 
 @for_each(LESSONS)
-def test_the_solutions_pass_their_checks(path, shared):
-    run = run_once(path, shared)
+def test_the_solutions_pass_their_checks(path, run):
     assert len(run.solved) == 2 * len(tasks_in(run.notebook))
     report(
         f"{cell_name(path, run.notebook, index)}, solved, says: {said or run.failures}"

@@ -39,8 +39,8 @@ def test_numbers_in_prose_are_printed_or_listed(path):
 
 
 @for_each([path for path in PAGES if quotations(read_notebook(path))])
-def test_quoted_numbers_are_the_computed_ones(path, shared):
-    report(misquotations(path, run_once(path, shared)))
+def test_quoted_numbers_are_the_computed_ones(path, run):
+    report(misquotations(path, run))
 
 
 def printing(text):

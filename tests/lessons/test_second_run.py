@@ -5,14 +5,13 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tests.lessons.course import LESSONS, for_each
-from tests.lessons.runs import run_once
 from tests.lessons.second_run import run_again
+from tests.sweeps import sampled
 
 
-@for_each([path for path in LESSONS if "## Going further" in path.read_text(encoding="utf-8")])
-def test_every_cell_gives_the_same_result_again(path, shared):
-    run = run_once(path, shared)
-    assert run.second_run.strip() == "same", run.second_run or run.failures
+@for_each(sampled(LESSONS, 4))
+def test_every_cell_gives_the_same_result_again(path, second_run):
+    assert second_run == "same"
 
 
 @pytest.mark.parametrize(

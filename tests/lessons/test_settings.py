@@ -10,11 +10,8 @@ import coursekit as ck
 from coursekit.course.execute import cell_name
 from coursekit.course.files import read_notebook
 from coursekit.explorers.controls import Ticks
-from coursekit.teaching.publish.lessons.kernel_extension import FILM
 from tests.lessons.course import LESSONS, for_each, report
-from tests.lessons.runs import run_once
 
-MOST_BYTES = 600_000  # so that a lesson with three explorers, and its PDFs, stays under 4 MB
 SHOWS_AN_EXPLORER = re.compile(r"ck\.explore\.\w+\(.*\)")
 ASKS = re.compile(
     r"^At .*\d|(?i:\b(set|raise|lower|move|slide|drag|go|take|turn|stop|start|begin|hold|choose)\b"
@@ -65,14 +62,6 @@ def test_the_site_can_reach_every_setting_that_the_lesson_asks_for(path):
         for index in shown
         for fault in faults(notebook.cells, index)
     )
-
-
-@for_each(LESSONS)
-def test_each_explorer_is_filmed_and_its_film_is_light(path, shared):
-    for cell in run_once(path, shared).notebook.cells:
-        if cell.cell_type == "code" and SHOWS_AN_EXPLORER.search(cell.source):
-            (output,) = cell.outputs
-            assert len(output.data[FILM]["script"]) <= MOST_BYTES, cell.source
 
 
 @pytest.mark.parametrize(

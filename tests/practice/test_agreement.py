@@ -76,17 +76,18 @@ def led_to(part, method, own, problem):
         return problem.answers[part.name]
 
 
-def both_verdicts(js, questions, count=VARIANTS):
-    """The page's verdict and the grader's, on each part of an attempt at each variant."""
+def both_verdicts(js, questions, variants):
+    """The page's verdict and the grader's, on each part of an attempt at each of these variants."""
     offered, attempts, chance = [], [], random.Random(questions.name)
     for question, need in zip(questions.questions, needs(questions).values(), strict=True):
-        problems = [] if need == "notebook" else list(map(question.variant, range(count)))
+        problems = [] if need == "notebook" else list(map(question.variant, variants))
         offered.append(Offered(question.seed, "", need, list(map(open_variant, problems))))
         with np.errstate(all="ignore"):
             attempts += [(question.number, v, attempt(p, chance)) for v, p in enumerate(problems)]
     data = json.loads(json.dumps(set_data(questions.name, offered, False), allow_nan=False))
     checked = js.call(f"({CHECK})", data, attempts)
-    for (number, variant, typed), (record, verdicts) in zip(attempts, checked, strict=True):
+    for (number, at, typed), (record, verdicts) in zip(attempts, checked, strict=True):
+        variant = variants[at]
         marked = mark(number, questions.questions[number - 1].variant(variant), read_record(record))
         assert not marked.stale
         for page, grader in zip(verdicts, marked.verdicts, strict=True):
@@ -100,8 +101,8 @@ def assert_alike(page, grader, where):
 
 
 @pytest.mark.parametrize("name", shipped_sets())
-def test_they_agree_on_the_courses_sets(js, name):
-    for page, grader, where in both_verdicts(js, load_set(name)):
+def test_they_agree_on_the_courses_sets(js, name, sample):
+    for page, grader, where in both_verdicts(js, load_set(name), sample(range(VARIANTS), 15)):
         assert_alike(page, grader, where)
 
 
@@ -153,7 +154,7 @@ def chain(folder, method):
 )
 def test_they_agree_on_a_lecturers_own_follow_through(js, tmp_path, method):
     statuses = Counter()
-    for page, grader, where in both_verdicts(js, chain(tmp_path, method), 80):
+    for page, grader, where in both_verdicts(js, chain(tmp_path, method), range(80)):
         assert_alike(page, grader, where)
         statuses[page["status"]] += 1
     assert statuses.keys() == {"right", "followed", "wrong", "blank"}
@@ -168,7 +169,7 @@ def test_they_agree_on_a_lecturers_own_follow_through(js, tmp_path, method):
 )
 def test_a_page_that_cannot_follow_a_method_leaves_it_to_the_grader(js, tmp_path, method):
     unsure = Counter()
-    for page, grader, where in both_verdicts(js, chain(tmp_path, method), 80):
+    for page, grader, where in both_verdicts(js, chain(tmp_path, method), range(80)):
         if page["status"] == "unsure":
             unsure[grader.status] += 1
         else:

@@ -2,30 +2,20 @@
 
 import json
 import shutil
-import sys
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
 import pytest
 from filelock import FileLock
 from nbformat import v4
 
 from coursekit.teaching.publish.lessons.lesson import read_lesson
 from coursekit.teaching.publish.syllabus.course import Course
-from tests.jupyterlab import COURSEKIT, PATIENCE
-from tests.lessons.course import PAGES, ROOT
-from tests.lessons.runs import has_code, run_once
+from tests.jupyterlab import PATIENCE
+from tests.lessons.course import LESSONS, PAGES, ROOT, paths_tested
 from tests.publish.checks import Visitor
 from tests.publish.courses import publish, text, write_tiny_course
-
-# The command, but for the lessons' kernels: it takes the outputs of nbval's run as they are.
-ALREADY_RUN = """\
-from coursekit.cli import main
-from coursekit.teaching.publish.lessons import running
-running.execute = lambda _, path, **__: running.read_notebook(path.parents[2] / path.name)
-main()"""
 
 
 @dataclass
@@ -36,13 +26,13 @@ class Build:
     said: str
 
 
-def build_once(folder, write_course, command=COURSEKIT):
+def build_once(folder, write_course, names=()):
     course, site, lecturer = (folder / part for part in ("my cours\xe9", "the sit\xe9", "answers"))
     outcome = folder / "outcome.json"
     with FileLock(folder.with_suffix(".lock")):
         if not outcome.exists():
             write_course(course)
-            done = publish(course, "--out", site, "--lecturer", lecturer, command=command)
+            done = publish(course, *names, "--out", site, "--lecturer", lecturer)
             outcome.write_text(json.dumps([done.returncode, done.stdout]), encoding="utf-8")
     status, said = json.loads(outcome.read_text(encoding="utf-8"))
     assert status == 0, said
@@ -55,17 +45,22 @@ def tiny(chromium, shared):
 
 
 @pytest.fixture(scope="session")
-def real(chromium, shared):
+def published(request):
+    """The shipped pages that this run's tests look at, since each takes long to publish."""
+    named = paths_tested(request.session, "real")
+    return [path for path in PAGES if path in named or path not in LESSONS] if named else PAGES
+
+
+@pytest.fixture(scope="session")
+def real(chromium, shared, published):
     """The shipped course, from a folder like the one that `coursekit lab` makes."""
-    runs = {path.name: run_once(path, shared) for path in filter(has_code, PAGES)}
 
     def copy(course):
         for folder in ("notebooks", "exercises"):
             shutil.copytree(ROOT / folder, course / folder)
-        for name, run in runs.items():
-            nbformat.write(run.notebook, course.parent / name)
 
-    return build_once(shared / "real-course", copy, [sys.executable, "-c", ALREADY_RUN])
+    names = [] if published == PAGES else [path.stem for path in published]
+    return build_once(shared / "real-course", copy, names)
 
 
 # A new window costs Chromium three times as much as a new tab.

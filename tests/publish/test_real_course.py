@@ -1,4 +1,7 @@
-"""Every deck, page and PDF of the shipped course, opened from disk with the network off."""
+"""The shipped course's decks, pages and PDFs, opened from disk with the network off.
+
+Two lessons are published, or all with --weekly. `--weekly -k notebooks/07` publishes just that one.
+"""
 
 import re
 from pathlib import Path
@@ -13,8 +16,18 @@ from coursekit.course.files import read_notebook
 from coursekit.exercises.sets import shipped_sets
 from tests.lessons.course import LESSONS, PAGES, for_each, tasks_in
 from tests.publish.checks import PHONE, broken_links
+from tests.sweeps import sampled
 
 pytestmark = pytest.mark.browser
+
+CONTENTS = PAGES[0]
+SAMPLE = sampled(LESSONS, 2)
+LARGEST_FILM = 600_000  # bytes, so that three explorers and the PDFs keep a lesson under 4 MB
+
+
+@pytest.fixture
+def lessons(published):
+    return [path for path in published if path != CONTENTS]
 
 
 def explorers_in(path, on_slides=False):
@@ -32,9 +45,18 @@ def test_nothing_is_overfull_or_left_out(real):
     assert [line for line in real.said.splitlines() if line and not line.startswith(progress)] == []
 
 
+@pytest.mark.weekly
 def test_the_site_weighs_under_4_mb_a_lesson(real):
     files = filter(Path.is_file, real.site.rglob("*"))
     assert sum(file.stat().st_size for file in files) < 4_000_000 * len(LESSONS)
+
+
+@for_each(SAMPLE)
+def test_each_explorer_is_filmed_and_its_film_is_light(real, path):
+    scripts = (real.site / "assets" / "lessons" / path.stem).glob("*.js")
+    films = [film for film in map(Path.read_bytes, scripts) if film.startswith(b"showFilm(")]
+    assert len(films) == explorers_in(path)
+    assert max(map(len, films)) <= LARGEST_FILM
 
 
 def test_every_link_leads_somewhere(real):
@@ -42,7 +64,7 @@ def test_every_link_leads_somewhere(real):
     assert broken_links(real.lecturer) == []
 
 
-@for_each(LESSONS)
+@for_each(SAMPLE)
 def test_deck(real, visitor, path):
     deck = real.site / "slides" / f"{path.stem}.html"
     page = visitor.open(deck)
@@ -66,7 +88,7 @@ def test_deck(real, visitor, path):
     assert visitor.faults(real.site) == {}
 
 
-@for_each(PAGES)
+@for_each([CONTENTS, *SAMPLE])
 def test_page_on_a_phone(real, visitor, path):
     visitor.page.set_viewport_size(PHONE)
     page = visitor.open(real.site / "lessons" / f"{path.stem}.html")
@@ -78,16 +100,17 @@ def test_page_on_a_phone(real, visitor, path):
     assert visitor.faults(real.site) == {}
 
 
-def test_front_page(real, visitor):
+def test_front_page(real, visitor, lessons):
     visitor.page.set_viewport_size(PHONE)
     page = visitor.open(real.site / "index.html")
     for kind in ("Slides", "Slides as PDF", "Handout", "Notebook", "Exercises"):
-        assert page.get_by_role("link", name=kind, exact=True).count() == len(LESSONS)
+        assert page.get_by_role("link", name=kind, exact=True).count() == len(lessons)
     assert visitor.measure("widerThanScreen") == []
     assert visitor.barriers() == []
     assert visitor.faults(real.site) == {}
 
 
+@pytest.mark.weekly
 def test_the_formula_sheet_fits_two_sides(real, visitor, tmp_path):
     page = visitor.open(real.site / "formulas.html")
     assert page.locator("section").count() == len(LESSONS)
@@ -95,7 +118,7 @@ def test_the_formula_sheet_fits_two_sides(real, visitor, tmp_path):
     assert len(PdfReader(tmp_path / "sheet.pdf").pages) == 2
 
 
-@for_each(LESSONS)
+@for_each(SAMPLE)
 def test_handouts(real, visitor, path):
     students = real.site / "handouts" / f"{path.stem}.html"
     lecturers = real.lecturer / "handouts" / f"{path.stem}-lecturer.html"
@@ -119,7 +142,7 @@ def decimals_in(html):
     return {number for number in found if len(number.replace(".", "").lstrip("0")) >= 3}
 
 
-@for_each(LESSONS)
+@for_each(SAMPLE)
 def test_no_number_that_is_first_met_in_a_blank_is_on_the_students_handout(real, path):
     students = (real.site / "handouts" / f"{path.stem}.html").read_text(encoding="utf-8")
     filled = (real.lecturer / "handouts" / f"{path.stem}-lecturer.html").read_text(encoding="utf-8")
@@ -131,10 +154,9 @@ def test_no_number_that_is_first_met_in_a_blank_is_on_the_students_handout(real,
         assert not new & decimals_in("".join(stretches[at:]))
 
 
-@pytest.mark.parametrize(
-    ("book", "folder", "parts"), [("course", "lessons", PAGES), ("all-slides", "slides", LESSONS)]
-)
-def test_the_whole_course_is_one_pdf(real, book, folder, parts):
+@pytest.mark.parametrize(("book", "folder"), [("course", "lessons"), ("all-slides", "slides")])
+def test_the_whole_course_is_one_pdf(real, published, lessons, book, folder):
+    parts = published if book == "course" else lessons
     whole = PdfReader(real.site / f"{book}.pdf")
     lengths = [len(PdfReader(real.site / folder / f"{path.stem}.pdf").pages) for path in parts]
     lengths = [1, *lengths] if book == "course" else lengths  # its table of contents
@@ -143,7 +165,9 @@ def test_the_whole_course_is_one_pdf(real, book, folder, parts):
     assert starts == [sum(lengths[:at]) for at in range(len(lengths))]
 
 
-def test_solutions_are_in_the_lecturers_folder_alone(real):
-    assert len(list(real.lecturer.glob("solutions/*.key.py"))) == len(shipped_sets())
+def test_solutions_are_in_the_lecturers_folder_alone(real, lessons):
+    keys = {key.name.removesuffix(".key.py") for key in real.lecturer.glob("solutions/*.key.py")}
+    assert keys >= {path.stem for path in lessons}
+    assert keys == set(shipped_sets()) or lessons != LESSONS
     names = [path.relative_to(real.site).as_posix() for path in real.site.rglob("*")]
     assert not [n for n in names if "solution" in n or "lecturer" in n or n.endswith(".key.py")]

@@ -15,6 +15,7 @@ from coursekit.errors import CoursekitError
 from coursekit.folders import Files
 
 BROWSER_SETTING = "COURSEKIT_BROWSER"
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The first is quickest.
 # Keeps the browser's own traffic off the network.
 QUIET = [
     "--disable-gpu",
@@ -61,7 +62,7 @@ def browsers() -> list[dict[str, Any]]:
             f"{BROWSER_SETTING} is {setting!r}, which is not a program. Mend or unset it."
         )
     # Playwright knows where Chrome and Edge are installed, but not a Linux system's own Chromium.
-    on_the_path = filter(None, map(shutil.which, ("chromium", "chromium-browser")))
+    on_the_path = filter(None, map(shutil.which, CHROMIUMS))
     channels = [{"channel": name} for name in ("chrome", "msedge", "chromium")]
     return [{"executable_path": found} for found in on_the_path] + channels
 
