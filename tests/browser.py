@@ -6,9 +6,8 @@ from playwright.sync_api import Error
 
 from coursekit.teaching.publish.pages.printing import QUIET, browsers
 
-# Takes from a page what Safari 15.4 or Firefox 115 lacks, and what it would be tempted to use.
+# Takes from a page what Safari 16.4 or Firefox 115 lacks, and what it would be tempted to use.
 OLDEST = """
-delete window.DecompressionStream;
 delete Map.groupBy;
 delete Object.groupBy;
 for (const name of ["findLast", "findLastIndex", "toSorted", "toReversed"]) {

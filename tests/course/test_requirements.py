@@ -55,6 +55,8 @@ def test_every_import_is_declared(folder):
         modules = third_party_imports(path)
         if path.is_relative_to(ROOT / "tests/browsers"):
             modules.discard("selenium")  # Their nox session installs it.
+        if path.name == "coursekit_held.py":
+            modules -= {"nbgrader", "nbconvert"}  # Only nbgrader loads it, and brings both.
         for module in modules:
             if (
                 requirements(*groups)

@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 import shutil
+from base64 import b64decode
 
 import nbformat
 import numpy as np
@@ -278,7 +279,8 @@ def test_of_two_devices_answers_the_newer_stay(built, student, browser, tmp_path
 
 
 def data_of(page):
-    return re.search(r'id="set">(.*?)<', page.read_text("utf-8"))[1]
+    packed = re.search(r'id="set">(.*?)<', page.read_text("utf-8"))[1]
+    return gzip.decompress(b64decode(packed)).decode()
 
 
 def test_a_closed_set_records_answers_and_gives_none_away(built, student, tmp_path):
@@ -377,9 +379,7 @@ def test_nor_does_a_key_that_was_edited_in_a_clone(tmp_path, monkeypatch):
 
 
 def test_the_page_is_light(built):
-    page = (built.site / "practice" / "02-softmax.html").read_bytes()
-    assert len(page) < 600_000
-    assert len(gzip.compress(page)) < 120_000  # as most web servers send it
+    assert (built.site / "practice" / "02-softmax.html").stat().st_size < 200_000
 
 
 WORDS_AND_TICKS = """
@@ -435,7 +435,7 @@ def test_a_page_that_may_run_no_script_says_what_to_do(built, browser):
 
 
 def test_a_browser_that_is_too_old_says_so_and_takes_no_answers(built, student):
-    student.page.add_init_script("delete window.structuredClone")
+    student.page.add_init_script("delete window.DecompressionStream")
     page = student.open(built.site / "practice" / "02-softmax.html")
     expect(page.get_by_role("alert")).to_contain_text("This browser is too old")
     expect(page.get_by_label("Your student ID")).to_be_hidden()

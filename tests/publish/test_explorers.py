@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import OLDEST
 from tests.explorers.looking import CROPPED_TEXT, SMALLEST_TEXT, centre, drag, shades, swipe
 from tests.jupyterlab import PATIENCE
 from tests.publish.checks import Visitor
@@ -115,8 +114,8 @@ def test_a_choice_works_in_firefox_115_which_has_no_aria_properties(site, visito
 
 
 @pytest.mark.parametrize(("folder", "place"), [("lessons", ""), ("slides", "#/2")])
-def test_the_oldest_browser_shows_the_still_and_says_why(site, visitor, folder, place):
-    visitor.page.add_init_script(OLDEST)
+def test_a_browser_that_is_too_old_shows_the_still_and_says_why(site, visitor, folder, place):
+    visitor.page.add_init_script("delete window.DecompressionStream")
     page = visitor.open(site / folder / "01-dots.html", place)
     expect(page.locator(".explorer img")).to_be_visible()
     expect(page.locator(".explorer").get_by_text("too old to move the figure")).to_be_visible()

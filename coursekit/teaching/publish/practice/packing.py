@@ -10,9 +10,11 @@ Variants differ in a few figures. So they are turned sideways, into a column for
     {"kinds": [kind, …], "parts": [column, …]}   a column for each kind, over its own variants
 """
 
+import gzip
 import json
 import math
 import re
+from base64 import b64encode
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -41,10 +43,10 @@ def packed(values: Sequence[Any]) -> dict[str, Any]:
     return {"same": plain[0]} if len(set(plain)) == 1 else {"each": plain}
 
 
-def as_json(data: object) -> str:
+def compressed(data: object) -> str:
     """JSON as text that a page can hold."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    return text.replace("<", "\\u003c")
+    return b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
 def _shape(value: object) -> Hashable:

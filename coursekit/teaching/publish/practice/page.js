@@ -20,6 +20,11 @@ function shelfIn(storage) {
   };
 }
 
+async function readSet() {
+  const bytes = Uint8Array.from(atob(byId("set").textContent), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 function startPage(set) {
   // The ID lasts only as long as the tab, so that the next student at a computer is asked for theirs.
   const [shelf, tab, WHO] = [shelfIn("localStorage"), shelfIn("sessionStorage"), "coursekit.student"];
@@ -158,10 +163,10 @@ function startTables(place) {
   );
 }
 
-addEventListener("DOMContentLoaded", () => {
-  if (isTooOld) return; // It could take answers, and then fail to hand them in.
+addEventListener("DOMContentLoaded", async () => {
+  if (isTooOld) return;
   if (typeof Study !== "undefined" && typeof OUTLINE !== "undefined") study = Study;
   document.querySelectorAll(".tables").forEach(startTables);
   for (const line of document.querySelectorAll(".need")) line.append(...(study?.needOf(line.dataset.seed) ?? []));
-  startPage(JSON.parse(byId("set").textContent));
+  startPage(await readSet());
 });

@@ -31,7 +31,7 @@ from coursekit.folders import Files
 from coursekit.teaching.publish.pages.assets import render
 from coursekit.teaching.publish.pages.maths import Typesetter
 from coursekit.teaching.publish.pages.prose import from_markdown
-from coursekit.teaching.publish.practice.packing import as_json, packed
+from coursekit.teaching.publish.practice.packing import compressed, packed
 from coursekit.teaching.publish.practice.variants import Data, closed_variant, named, open_variant
 from coursekit.teaching.publish.site.downloads import exercise_download
 from coursekit.teaching.publish.syllabus.course import CONTENTS, Course
@@ -219,7 +219,7 @@ def _html(stem: str, offered: list[Offered], data: Data, beside: tuple[str, ...]
             style=style + (HERE / "practice.css").read_text(encoding="utf-8"),
             script=script(SCRIPTS),
             about={"title": words, "closed": data["closed"], "questions": asked},
-            data=as_json(data),
+            data=compressed(data),
         )
         return maths.as_html(page)
 

@@ -8,7 +8,7 @@
   if (!unlinked.size) return;
   const longestFirst = [...unlinked.keys()].sort((a, b) => b.length - a.length);
   const escaped = longestFirst.map((term) => term.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
-  const anyTerm = new RegExp(`(${escaped.join("|")})s?(?![\\p{L}-])`, "giu");
+  const anyTerm = new RegExp(`(?<![\\p{L}-])(${escaped.join("|")})s?(?![\\p{L}-])`, "giu");
 
   const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
@@ -16,8 +16,7 @@
     if (!text.parentElement.closest("p, li") || text.parentElement.closest(NOT_PROSE)) continue;
     const isSetApart = (found) => text.parentElement.matches("strong, em") && found[0] === text.data;
     const isNew = (found) => unlinked.has(found[1].toLowerCase()) && (!EVERYDAY.includes(found[1].toLowerCase()) || isSetApart(found));
-    const startsAWord = (found) => !/[\p{L}-]$/u.test(text.data.slice(0, found.index)); // Safari 15 cannot look behind.
-    const found = [...text.data.matchAll(anyTerm)].filter(startsAWord).find(isNew);
+    const found = [...text.data.matchAll(anyTerm)].find(isNew);
     if (!found) continue;
     const { href, meaning } = unlinked.get(found[1].toLowerCase());
     unlinked.delete(found[1].toLowerCase());
