@@ -5,6 +5,7 @@ import errno
 import os
 import runpy
 import shlex
+import shutil
 import ssl
 import stat
 import subprocess
@@ -26,6 +27,7 @@ from coursekit.course.execute import execute
 from coursekit.errors import as_typed
 from coursekit.folders import Folder
 from coursekit.teaching.homework.first_draft import refuse_to_replace
+from tests.course.sites import fetch, publish_quickly, write_module
 from tests.grading.classroom import coursekit
 from tests.lessons.course import ROOT
 
@@ -168,3 +170,24 @@ def test_a_read_only_file_is_named_and_blocks_no_later_run(tmp_path, read_only_a
 def test_a_set_cannot_have_the_name_of_a_windows_device(tmp_path, name):
     with pytest.raises(CoursekitError, match="A set cannot be called"):
         refuse_to_replace(tmp_path / f"{name}.toml")
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="It needs git.")
+def test_a_site_reaches_its_host_whole_through_git_for_windows(tmp_path):
+    course, site = write_module(tmp_path / "course"), tmp_path / "site"
+    (course / "notebooks/votes.csv").write_bytes(b"vote\r\nyes\r\n")  # as Excel saves it
+    publish_quickly(course, site)
+    lecturers, hosts = (["git", "-c", f"core.autocrlf={value}"] for value in ("true", "false"))
+    subprocess.run([*lecturers, "init"], cwd=site, check=True)
+    subprocess.run([*lecturers, "add", "."], cwd=site, check=True)
+    subprocess.run([*hosts, "checkout-index", "--all", "--prefix=../host/"], cwd=site, check=True)
+    fetch(tmp_path / "student", tmp_path / "host")
+    assert (tmp_path / "student/notebooks/votes.csv").read_bytes() == b"vote\r\nyes\r\n"
+
+
+def test_a_lecturers_own_git_settings_stay_in_the_site(tmp_path):
+    own = tmp_path / "site/.gitattributes"
+    own.parent.mkdir()
+    own.write_bytes(b"*.pdf binary\n")
+    publish_quickly(write_module(tmp_path / "course"), own.parent)
+    assert own.read_bytes() == b"*.pdf binary\n"

@@ -18,6 +18,9 @@ from coursekit.folders import Files, Folder
 from coursekit.folders.record import digest
 from coursekit.teaching.publish.syllabus.course import Course
 
+# On the way to a host, Git for Windows would change a file's line ends, and so its digest.
+GIT_SETTINGS, KEEP_LINE_ENDS = ".gitattributes", b"* -text\n"
+
 
 def catalogue_of(
     course: Course, title: str, downloads: Files, site: Folder
@@ -44,7 +47,10 @@ def catalogue_of(
         last = read_catalogue(site.read(CATALOGUE))
         if last == replace(catalogue, published=last.published):
             catalogue = last
-    return {CATALOGUE: catalogue.saved()}, [
+    files = {CATALOGUE: catalogue.saved()}
+    if site.is_ours(GIT_SETTINGS) or not site.has(GIT_SETTINGS):
+        files[GIT_SETTINGS] = KEEP_LINE_ENDS
+    return files, [
         f"`lab --from` will not give students {path}, which {unfit(path)}. Rename it."
         for path in downloads
         if unfit(path)
