@@ -28,7 +28,7 @@ def grade(
         Path | None, typer.Option(help="The marks folder.", show_default="grades")
     ] = None,
     download: Annotated[
-        Path | None, typer.Option(help="A newer download, for a marks folder.")
+        Path | None, typer.Option(help="A newer download, to add to a marks folder's earlier ones.")
     ] = None,
     sets: Annotated[
         list[str] | None,

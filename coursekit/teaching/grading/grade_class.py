@@ -11,7 +11,7 @@ from coursekit.teaching.grading.by_hand.decisions import apply_decisions
 from coursekit.teaching.grading.by_hand.marking_page import marking_files
 from coursekit.teaching.grading.by_hand.rulings import Rulings, carry_out, cases_without_roster
 from coursekit.teaching.grading.grades import Grade, sets_due
-from coursekit.teaching.grading.intake.download import collect
+from coursekit.teaching.grading.intake.download import collect_all
 from coursekit.teaching.grading.reports import remarks
 from coursekit.teaching.grading.reports.pages import feedback_pages, report_page
 from coursekit.teaching.grading.rerun.limits import Limits
@@ -79,11 +79,11 @@ def _automatic_marks(
     settings: Settings, chosen: Sequence[QuestionSet], folder: Folder, jobs: int
 ) -> tuple[list[Grade], Files]:
     """A grade for each file, and what is to be kept of their reruns."""
-    uploads = collect(settings.download, leave_out=[settings.roster] if settings.roster else [])
+    uploads = collect_all(settings.downloads, [settings.roster] if settings.roster else [])
     reruns, runner = Reruns(folder), None
     if settings.rerun != "none":
         keys = [shipped_course() / "solutions", *(each.key.parent for each in chosen)]
-        private = [settings.download, folder.path, Path.cwd(), Path.home(), *keys]
+        private = [*settings.downloads, folder.path, Path.cwd(), Path.home(), *keys]
         data = distinct_data(settings.data, list(chosen))
         sandbox = Sandbox(data, [path.absolute() for path in private])
         runner = Runner(sandbox, Limits(settings.timeout, settings.memory * MB))

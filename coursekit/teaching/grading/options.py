@@ -23,9 +23,13 @@ def settings_for(
     if given.get("late_penalty") == "none":
         given["late_penalty"] = ""
     if _is_marks_folder(argument, out):
-        settings, out = replace(_remembered(argument, given), **given), argument
+        before, out = _remembered(argument, given), argument
+        settings = replace(before, **given)
+        remarks: list[str] = []
+        if "download" in given:
+            settings, remarks = _with_earlier(settings, before.downloads)
         _require_files(settings, out)
-        remarks = [f"Grading {settings.download} again."]
+        remarks.append(f"Grading {' and '.join(map(str, settings.downloads))}.")
     elif "download" in given:
         raise CoursekitError(
             "--download goes with a marks folder: coursekit grade week1 --download …"
@@ -64,7 +68,21 @@ def _remembered(folder: Path, given: Mapping[str, Any]) -> Settings:
     return settings
 
 
+def _with_earlier(settings: Settings, downloads: list[Path]) -> tuple[Settings, list[str]]:
+    """A newer download may hold only the late work, or only each student's last attempt."""
+    others = [path for path in downloads if path.resolve() != settings.download.resolve()]
+    gone = [path for path in others if not path.exists()]
+    remarks = [f"{path} has gone, so any work that only it held is left out." for path in gone]
+    return replace(settings, earlier=[path for path in others if path not in gone]), remarks
+
+
 def _require_files(settings: Settings, folder: Path) -> None:
+    for earlier in settings.earlier:
+        if not earlier.exists():
+            raise CoursekitError(
+                f"Grading {folder} needs the earlier download {earlier}. Put it back or, to go on "
+                f"without it, add --download {settings.download}."
+            )
     paths = [("--download", settings.download), ("--roster", settings.roster)]
     paths += [("--set", source) for source in settings.sets if isinstance(source, Path)]
     for option, path in paths:

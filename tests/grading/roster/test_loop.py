@@ -39,6 +39,23 @@ def test_a_folder_is_graded_again_as_before_wherever_the_course_has_moved(canvas
         coursekit("grade", "marks")
 
 
+def test_a_newer_download_adds_to_the_earlier_ones(canvas, module, room):
+    def marks_after(*options):
+        coursekit("grade", "marks", *options)
+        return [row["mark"] for row in table(Path("marks/students.csv"))][:2]
+
+    canvas.hand_in(BOB, room.solved(BOB.id, {1: {"twice": None}}))
+    module.grade(canvas)
+    canvas.files.clear()
+    canvas.hand_in(BOB, room.solved(BOB.id, {2: {"more": None}}), "quiz-1.ipynb", late=True)
+    canvas.download(Path("late.zip"))
+    assert marks_after("--download", "late.zip") == marks_after() == ["8", "12"]
+    Path("download.zip").unlink()
+    with pytest.raises(CoursekitError, match=r"needs the earlier download download\.zip"):
+        marks_after()
+    assert marks_after("--download", "late.zip") == ["", "10"]
+
+
 def test_a_whole_command_starts_afresh_and_says_what_it_leaves_out(canvas, module, room):
     module.grade(canvas)
     said = coursekit("grade", "download.zip", "--set", room.key, "--out", "marks")

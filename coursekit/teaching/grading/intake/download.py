@@ -4,7 +4,7 @@ import os
 import stat
 import unicodedata
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -72,6 +72,16 @@ def collect(source: Path, leave_out: Collection[Path] = ()) -> list[Upload]:
             raise _too_large(source)
     if not uploads:
         raise CoursekitError(f"{source} holds no files. Give the folder or zip of the hand-ins.")
+    return sorted(uploads, key=lambda upload: upload.name)
+
+
+def collect_all(sources: Sequence[Path], leave_out: Collection[Path]) -> list[Upload]:
+    """The files of several downloads, oldest first. Of two with one name, the newer is kept."""
+    uploads: list[Upload] = []
+    for source in sources:
+        newer = collect(source, leave_out)
+        names = {upload.name for upload in newer}
+        uploads = [upload for upload in uploads if upload.name not in names] + newer
     return sorted(uploads, key=lambda upload: upload.name)
 
 

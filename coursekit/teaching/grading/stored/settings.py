@@ -30,6 +30,11 @@ class Settings:
     data: list[Path] = field(default_factory=list)
     timeout: int = 30
     memory: int = 2000
+    earlier: list[Path] = field(default_factory=list)  # Downloads before this one, oldest first.
+
+    @property
+    def downloads(self) -> list[Path]:
+        return [*self.earlier, self.download]
 
     def saved(self, folder: Path) -> Files:
         """Paths start from the folder, so that a whole course can be moved."""
