@@ -150,3 +150,13 @@ def test_a_mistake_is_named(course, name, out, is_open, cause):
     shutil.copy(course / "quiz/hw1.key.py", course / "quiz/01-odds.key.py")
     with pytest.raises(CoursekitError, match=cause):
         publish_quickly(write_module(course), course / out, name, is_open=is_open)
+
+
+@pytest.mark.parametrize("listed", [[], ["quiz/hw1"]], ids=["by path", "in course.toml"])
+def test_last_weeks_answers_do_not_take_this_weeks_with_them(course, tmp_path, listed):
+    shutil.copy(course / "quiz/hw1.key.py", course / "quiz/hw2.key.py")
+    (course / "course.toml").write_text(f'title = "Odds"\nhomework = {listed}\n', "utf-8")
+    both = ["quiz/hw1.key.py", "quiz/hw2.key.py"]
+    with pytest.raises(CoursekitError, match="Open one set at a time"):
+        publish_quickly(course, tmp_path / "site", *both, is_open=True)
+    assert not (tmp_path / "site").exists()

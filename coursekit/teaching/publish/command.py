@@ -29,7 +29,7 @@ def publish(
     pdf: Annotated[bool, typer.Option(help="Print the PDFs.")] = True,
     is_open: Annotated[
         bool,
-        typer.Option("--open", help="Publish the named sets with their keys, for practice."),
+        typer.Option("--open", help="Publish the one named set with its key, for practice."),
     ] = False,
     remove: Annotated[
         list[str] | None,

@@ -42,8 +42,8 @@ def on_materials(
         *about([path.name for path in course.passed_over], "Left out, as drafts or copies: {}."),
         *about(
             course.unchosen_sets,
-            "Left out, since each draws on a lesson that is not in the course, or none links to "
-            f"it: {{}}. To publish one, list your `sets` in {SYLLABUS}.",
+            "Left out, as these sets do not go with your lessons: {}. "
+            f"To publish one, list your `sets` in {SYLLABUS}.",
         ),
         *about(missing, "Links to notebooks that are not in the course are plain text: {}."),
     ]

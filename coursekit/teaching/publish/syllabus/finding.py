@@ -45,6 +45,8 @@ def find_course(
         except CoursekitError as fault:
             raise CoursekitError(f"In {SYLLABUS}: {fault}") from fault
     course = _with_extras(course, _extra_sets(course, here, names), is_open)
+    if is_open:
+        _require_one_set(course, names)
     if not (course.lessons or course.sets or may_be_empty):
         raise CoursekitError(
             f"There are no lessons in {folder / 'notebooks'}. Change to the course's folder: "
@@ -87,6 +89,17 @@ def _with_extras(course: Course, extras: list[Path], is_open: bool) -> Course:
         open_sets=course.open_sets + (names if is_open else []),
         extras=names,
     )
+
+
+def _require_one_set(course: Course, names: Sequence[str]) -> None:
+    """Last week's answers often go out with this week's homework, whose key must stay behind."""
+    own = [*course.homework, *course.extras]
+    named = list(dict.fromkeys(stem for stem in map(stem_of, names) if stem in own))
+    if len(named) > 1:
+        raise CoursekitError(
+            f"Nothing was published: --open gives away a set's answers, and you named "
+            f"{listing(named)}. Open one set at a time, and publish the rest without --open."
+        )
 
 
 def _with_lessons(course: Course, syllabus: Syllabus) -> Course:
