@@ -245,3 +245,31 @@ def test_a_solution_with_magics_and_shell_commands_is_handed_out(room):
     nbformat.write(solved, room.quiz.notebook)
     hand_out(room)
     assert "    %matplotlib inline" in (room.folder / "out/quiz.ipynb").read_text("utf-8")
+
+
+def test_words_that_the_lecturer_has_since_cut_are_not_the_students(room):
+    def word_it(text):
+        solved = nbformat.read(room.quiz.notebook, as_version=4)
+        solved.cells[1].source = text
+        nbformat.write(solved, room.quiz.notebook)
+        hand_out(room)
+
+    word_it("## Question 1\n\nDouble it. Take your time.")
+    room.hand_in("ann.ipynb", room.solved("ann", {1: {"twice": None}}))
+    written_in = room.solved("bob", {1: {"twice": None}})
+    written_in.cells[1].source += " I make it 84."
+    room.hand_in("bob.ipynb", written_in)
+    word_it("## Question 1\n\nDouble it.")
+    assert [row["score"] for row in room.grade().values()] == ["4", ""]
+
+
+def test_the_marker_sees_what_scratch_code_printed(room):
+    notebook = room.solved("ann", {1: {"twice": None}})
+    outputs = [
+        v4.new_output("stream", text="61728\n"),
+        v4.new_output("execute_result", {"text/plain": "86420"}, execution_count=3),
+    ]
+    scratch = v4.new_code_cell("print(2 * q1.x)\nq1.x + q1.x", outputs=outputs, execution_count=3)
+    notebook.cells.insert(notebook.cells.index(answer_cell(notebook, 1)), scratch)
+    assert room.grade_one(notebook)["score"] == ""
+    assert r"Its output:\n61728\n86420" in (room.out / "marking.html").read_text("utf-8")

@@ -5,10 +5,12 @@ import re
 from contextlib import chdir
 
 import pytest
+from nbformat import v4
 
 from coursekit.errors import CoursekitError
 from coursekit.exercises import open_set
 from coursekit.exercises.notebook.kernel import KERNEL
+from coursekit.exercises.questions.places import NOTICE
 from coursekit.exercises.saved.cells import answer_number
 from coursekit.exercises.sets import load_set
 from tests.grading.classroom import coursekit, marks
@@ -101,3 +103,20 @@ def test_the_order_of_release_0_2_is_not_relied_on(room):
     older = {name: draws[name] | {"edition": ""} for name in sorted(draws)}
     path.write_text(json.dumps(older), "utf-8")
     assert not load_set(room.key).is_rearranged
+
+
+def test_a_question_that_is_put_back_is_held_for_those_who_never_had_it(room):
+    (room.folder / "quiz.ipynb").unlink()
+    hand_out(room)
+    room.hand_in("ann.ipynb", room.solved("ann", {1: {"twice": None}}))
+    told = room.solved("cat", {1: {"twice": None}})
+    ask = next(cell for cell in told.cells if "sheet.ask(1)" in cell.source)
+    ask.outputs = [v4.new_output("display_data", {"text/plain": NOTICE})]
+    room.hand_in("cat.ipynb", told)
+    rearrange(room, ADD_ONE, SQUARE)
+    hand_out(room)
+    room.hand_in("bob.ipynb", room.solved("bob"))
+    rearrange(room, DOUBLE, ADD_ONE, SQUARE)
+    rows = room.grade()
+    assert marks(rows["ann.ipynb"]) == ["4", "0", "1", "3"]
+    assert marks(rows["bob.ipynb"]) == marks(rows["cat.ipynb"]) == ["", "", "1", "3"]

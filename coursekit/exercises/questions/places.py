@@ -12,6 +12,7 @@ from coursekit.exercises.saved.draw import Draw
 from coursekit.exercises.saved.draws_file import Kept
 
 WITHDRAWN = "Withdrawn"
+NOTICE = "This question has been withdrawn, and does not count."
 
 
 class Withdrawn(Question):
@@ -51,6 +52,6 @@ def in_their_places(
 
 
 def _withdrawn(seed: str, kept: Kept) -> Withdrawn:
-    problem = Problem(shown=["This question has been withdrawn, and does not count."], parts=[])
+    problem = Problem(shown=[NOTICE], parts=[])
     problem.title = WITHDRAWN
     return Withdrawn(WITHDRAWN, lambda _: problem, needs="notebook", seed=seed, kept=kept)

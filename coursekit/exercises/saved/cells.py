@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from coursekit.exercises.questions.prompts import Prompt
+from coursekit.exercises.questions.prompts import Prompt, digest
 
 Cell = Mapping[str, object]
 
@@ -52,6 +52,14 @@ def edition_of(cell: Cell) -> str:
         case {"metadata": {"coursekit": {"edition": str(edition)}}}:
             return edition
     return ""
+
+
+def is_unedited(cell: Cell) -> bool:
+    """Whether a Markdown cell is known to have the words that it was handed out with."""
+    match cell:
+        case {"metadata": {"coursekit": {"words": str(words)}}}:
+            return words == digest(markdown_of(cell))
+    return False
 
 
 def blank_answer(number: int, prompt: Prompt) -> str:

@@ -44,6 +44,8 @@ class Grade:
     """The parts that each flag stands for. It goes once they all have marks."""
     evidence: dict[int, str] = field(default_factory=dict)
     """For a question that is held, what the notebook has there."""
+    output: dict[int, str] = field(default_factory=dict)
+    """What the scratch cells in that evidence printed. No decision is tied to it."""
     checked_at: float = 0
     """The time of the file's newest check, by its student's clock."""
     work: str = ""

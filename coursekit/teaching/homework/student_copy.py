@@ -40,8 +40,11 @@ from coursekit.teaching.homework.keeping import (
 def blank_notebook(questions: QuestionSet) -> NotebookNode:
     """The notebook that students fill in. It has no outputs."""
     kept = list(_kept(questions, solved_notebook(questions).cells))
+    may_be_reworded = not is_shipped(questions)
     for position, cell in enumerate(kept):
         cell.id = f"cell-{position}"
+        if may_be_reworded and cell.cell_type == "markdown":
+            cell.metadata["coursekit"] = {"words": digest(cell.source)}
     metadata = {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
     notebook: NotebookNode = v4.new_notebook(cells=kept, metadata=metadata)
     notebook.metadata["coursekit"] = {"set": questions.name, "blank": _fingerprint(notebook)}

@@ -104,6 +104,8 @@ class View:
     def _question(self, grade: Grade, question: Marked) -> Data:
         parts = zip(question.verdicts, question.problem.prompt.slots, strict=True)
         texts = [question.unrecorded, grade.evidence.get(question.number)]
+        if grade.output.get(question.number):
+            texts.append(f"Its output:\n{grade.output[question.number]}")
         return {
             "variant": self._variant(question.problem),
             "also": "\n\n".join(filter(None, texts)),

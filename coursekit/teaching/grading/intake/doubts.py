@@ -24,6 +24,7 @@ from coursekit.teaching.grading.status import Status
 
 RUN_IT = "Run all the cells and save the notebook, or have it graded with a rerun."
 LONGEST_EVIDENCE = 20_000
+LONGEST_OUTPUT = 2000
 
 
 def from_saved(file: str, hand_in: HandIn) -> Grade:
@@ -52,7 +53,7 @@ def hold_what_is_left(grade: Grade, hand_in: HandIn) -> None:
     blanks = [question.number for question, verdict in grade.parts() if is_blank(verdict)]
     unasked = [number for number in blanks if not hand_in.has_question(number)]
     if unasked:
-        reason = f"The notebook has no {named(unasked)}. Its copy may be older than the key."
+        reason = f"The notebook has no {named(unasked)}. The set may have changed since."
         grade.hold(Status.NOT_ASKED, reason, unasked)
 
     unrun = grade.questions_held(Status.NEEDS_RERUN) | grade.questions_held(Status.STOPPED)
@@ -143,3 +144,4 @@ def _hold_stray_answers(grade: Grade, hand_in: HandIn) -> None:
         if text and text not in grade.marked[number - 1].unrecorded:
             grade.hold(Status.AWAITS_MARKING, reason, [number], only=is_blank)
             grade.evidence[number] = text[:LONGEST_EVIDENCE]
+            grade.output[number] = hand_in.output_of(text)[:LONGEST_OUTPUT]

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from textwrap import shorten
 
 from coursekit.errors import CoursekitError, listing
+from coursekit.exercises.questions.places import NOTICE, WITHDRAWN
 from coursekit.exercises.saved.cells import ASK, OPEN, Cell, answer_number, code_of, with_student
 from coursekit.exercises.saved.notebook import Saved, read_saved
 from coursekit.exercises.sets import QuestionSet, load_set, shipped_sets
@@ -15,6 +16,7 @@ from coursekit.teaching.grading.intake.download import Upload
 from coursekit.teaching.grading.intake.unrecorded import (
     Notes,
     notes_by_question,
+    printed_by,
     text_of,
     with_code_restored,
 )
@@ -63,10 +65,21 @@ class HandIn:
         return ""
 
     def has_question(self, number: int) -> bool:
-        """Whether there is any sign that their copy had a question of this number."""
+        """Whether there is any sign that their copy had a question of this number, and set it."""
+        if NOTICE in self.as_asked(number):
+            return False
         if number in self.saved.records or self.answer_code(number):
             return True
-        return any(str(number) in ASK.findall(text_of(cell)) for cell in self.cells)
+        texts = [text_of(cell).strip() for cell in self.cells]
+        if f"## {number}. {WITHDRAWN}" in texts:
+            return False
+        return any(str(number) in ASK.findall(text) for text in texts)
+
+    def output_of(self, work: str) -> str:
+        """The text that was printed by the scratch cells whose code is in some work."""
+        scratch = [cell for cell in self.cells if code_of(cell).strip() and not answer_number(cell)]
+        texts = [printed_by(cell) for cell in scratch if code_of(cell).strip() in work]
+        return "\n".join(filter(None, texts))
 
     def as_asked(self, number: int) -> str:
         """What the notebook showed as a question's numbers, if that was saved."""

@@ -24,6 +24,7 @@ from coursekit.exercises.saved.cells import (
     answer_number,
     blank_answer,
     code_of,
+    is_unedited,
     markdown_of,
 )
 from coursekit.exercises.sets import QuestionSet
@@ -129,6 +130,20 @@ def text_of(cell: Cell) -> str:
     return code_of({"cell_type": "code", "source": cell.get("source")})
 
 
+def printed_by(cell: Cell) -> str:
+    """A cell's saved output as text, without its pictures."""
+    outputs, texts = cell.get("outputs"), []
+    for output in outputs if isinstance(outputs, list) else []:
+        match output:
+            case {"text": str() | list() as lines} | {
+                "data": {"text/plain": str() | list() as lines}
+            }:
+                texts.append("".join(map(str, lines)).rstrip())
+            case {"ename": str(kind), "evalue": str(message)}:
+                texts.append(f"{kind}: {message}")
+    return "\n".join(texts)
+
+
 def squeezed(code: str) -> str:
     return "".join(code.split())
 
@@ -163,7 +178,8 @@ def _under_questions(
         ask = ASK.search(code)
         if start:
             number = given[start] or number
-            yield number, cell, text.removeprefix(start).strip()
+            # The set's own words may have been cut short since this copy was made.
+            yield number, cell, "" if is_unedited(cell) else text.removeprefix(start).strip()
         elif text:
             # One that was handed out is the set's own, which has been reworded since.
             yield number, cell, "" if _was_handed_out(cell) else text
