@@ -18,6 +18,14 @@ from coursekit.derivations.arrays import Array
 from coursekit.errors import CoursekitError
 
 TOLERANCE = 1e-6
+# Names from a calculator that Python does not know, and what to write for them.
+NUMPYS_NAMES = {
+    "e": "np.exp(x) for e to the power x",
+    "exp": "np.exp",
+    "ln": "np.log",
+    "log": "np.log",
+    "sqrt": "np.sqrt",
+}
 MOST_SHOWN = 24
 LIKENESSES: dict[str, Callable[[Array], Array]] = {
     "Yours has the opposite sign.": np.negative,
@@ -118,6 +126,8 @@ def _stopped(function: Callable[..., object], error: Exception) -> str:
         lines.append(f"on line {frames[-1].lineno}: {frames[-1].line}")
     if re.search(r"for \^|_xor", str(error)):
         lines.append("In Python a power is written **, not ^.")
+    if isinstance(error, NameError) and error.name in NUMPYS_NAMES:
+        lines.append(f"In Python, write {NUMPYS_NAMES[error.name]}.")
     return "\n".join(lines)
 
 

@@ -119,3 +119,9 @@ GOALS = {
 def test_a_task_of_judgement_is_checked_by_what_its_fit_does(capsys, mended, words):
     ck.check(mended, that=GOALS)
     assert words in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("code", "advice"), [("e ^ x", "np.exp(x)"), ("ln(x)", "np.log")])
+def test_a_name_from_the_calculator_is_given_in_python(capsys, code, advice):
+    attempt = eval(f"lambda x: {code}", {})
+    assert f"In Python, write {advice}" in told(capsys, attempt, like=np.exp, on=[1.0])
