@@ -7,14 +7,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from threading import Event, Thread
-from typing import Annotated
 
 import psutil
 import typer
 
-from coursekit.course.command import HOME, OPEN_FOLDER, lab, refresh
+from coursekit.course.command import FolderArgument, folder_with_work, lab, refresh
 from coursekit.errors import CoursekitError
 from coursekit.folders import locking_folders
 from coursekit.teaching.export import export
@@ -26,15 +24,11 @@ from coursekit.teaching.publish.command import publish
 STDERR = 2
 
 
-def progress(
-    folder: Annotated[
-        Path | None, typer.Argument(help="Where your work is kept.", show_default=HOME)
-    ] = None,
-) -> None:
+def progress(folder: FolderArgument = None) -> None:
     """Show what you have finished, which mistakes you repeat, and what to do next."""
     from coursekit.exercises.notebook import overview
 
-    overview.progress(folder or os.environ.get(OPEN_FOLDER) or HOME)
+    overview.progress(folder_with_work(folder))
 
 
 app = typer.Typer(

@@ -8,18 +8,21 @@ from typing import Annotated
 import typer
 
 from coursekit.course.shipped import shipped_course
+from coursekit.course.working_folder import is_working_folder, working_folder_around
 from coursekit.errors import CoursekitError
 from coursekit.folders import locking_folders
 
 HOME = "~/coursekit-work"
 CONTENTS = "notebooks/00-contents.ipynb"
 OPEN_FOLDER = "COURSEKIT_OPEN_FOLDER"  # set inside JupyterLab, for its terminals
+FolderArgument = Annotated[
+    Path | None,
+    typer.Argument(help=f"Where your work is kept. By default, the course you are in, or {HOME}."),
+]
 
 
 def lab(
-    folder: Annotated[
-        Path | None, typer.Argument(help="Where your work is kept.", show_default=HOME)
-    ] = None,
+    folder: FolderArgument = None,
     site: Annotated[
         str | None,
         typer.Option(
@@ -38,7 +41,7 @@ def lab(
 ) -> None:
     """Open your own copy of the course in JupyterLab. Your work is never overwritten."""
     already_open = os.environ.get(OPEN_FOLDER)
-    folder = Path(folder or already_open or HOME).expanduser().resolve()
+    folder = _folder_meant(folder, site)
     with locking_folders():  # but not for as long as JupyterLab runs
         first_page = _prepare(folder, site, fresh)
     if str(folder) == already_open:
@@ -49,6 +52,27 @@ def lab(
         typer.echo("Starting JupyterLab. To stop it, choose File > Shut Down there.")
         os.environ[OPEN_FOLDER] = str(folder)
         serve(folder, first_page, port, browser)
+
+
+def _folder_meant(named: Path | None, site: str | None = None) -> Path:
+    """A student may have gone into their course's folder before they type the usual command."""
+    from coursekit.course.lecturers_course import has_lecturers_course
+
+    around = working_folder_around(Path.cwd())
+    if around and site and not has_lecturers_course(around):
+        around = None  # Its lessons may be the sources of that very site.
+    if around and named == Path(around.name) and not Path(around.name).exists():
+        return around
+    return Path(named or os.environ.get(OPEN_FOLDER) or around or HOME).expanduser().resolve()
+
+
+def folder_with_work(named: Path | None) -> Path:
+    """The folder that `lab` would open or, if that is not there yet, the only course here."""
+    usual = _folder_meant(named)
+    if named or usual.exists():
+        return usual
+    here = list(filter(is_working_folder, Path.cwd().glob("*")))
+    return here[0] if len(here) == 1 else usual
 
 
 def _prepare(folder: Path, site: str | None, fresh: str | None) -> Path | None:

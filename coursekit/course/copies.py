@@ -17,13 +17,12 @@ from coursekit.course.files import (
     read_notebook,
     without_editor_state,
 )
+from coursekit.course.working_folder import RECORD
 from coursekit.errors import CoursekitError, listing
 from coursekit.folders import SHARED, Files, Folder
 from coursekit.folders.record import digest
 
 FOLDERS = ("notebooks", "exercises")
-# It lists each file as it was handed out, which tells a student's changes from a new release's.
-RECORD = ".coursekit/copies.json"
 ADVICE = "name another: coursekit lab FOLDER"
 SPARE = re.compile(r"-(fresh|corrected|earlier)-\d+(?=\.ipynb$)")  # in a copy beside another
 

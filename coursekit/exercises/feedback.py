@@ -171,6 +171,18 @@ def _verdict(verdict: Verdict, link: Link | None = None) -> Panel:
     return Panel(colour, Page(said, link) if link else Page(said))
 
 
+def unreadable_parts(answers: Mapping[str, Json], prompt: Prompt) -> str:
+    """A remark on the answers that would earn nothing as they are written; "" if there are none."""
+    names = []
+    for slot in prompt.slots:
+        try:
+            if answers.get(slot.name) is not None:
+                slot.read(answers[slot.name])
+        except Unusable:
+            names.append(slot.name)
+    return f"Cannot be marked: {', '.join(names)}" if names else ""
+
+
 def _receipt(answer: Json, slot: Slot) -> Panel:
     if answer is None:
         return Panel(NOTE, Page(Prose("Not answered yet.", f"{slot.name}:")))

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
@@ -25,7 +26,7 @@ MOST_MISTAKES = 5
 class Work:
     """The work on one set, in all of its copies. Questions are known by their numbers."""
 
-    file: Path  # The copy that was last worked in.
+    file: Path  # The copy that was last worked in, from the course's folder.
     checked_at: float = 0
     is_begun: bool = False
     is_closed: bool = False
@@ -39,8 +40,8 @@ class Work:
         return self.is_begun and self.core <= self.done
 
     def link(self, words: str) -> Link:
-        address = f"../exercises/{quote(self.file.name)}"
-        return Link(words, f"exercises/{self.file.name}", address)
+        name = self.file.as_posix()
+        return Link(words, name, f"../{quote(name)}")
 
 
 def progress(folder: str | Path | None = None) -> None:
@@ -75,6 +76,8 @@ def _overview(folder: CourseFolder) -> Iterator[Block]:
     else:
         yield Paragraph("No answers are saved in this folder yet.")
     yield from map(Paragraph, faults)
+    waiting = [work for work in sets if work.is_closed and not work.is_begun]
+    yield from (work.link("Homework that you have not begun here:") for work in waiting)
     yield from _repeated(folder, folder.slips().union(*(work.slips for work in sets)))
     if sets:
         yield Heading("Next")
@@ -89,11 +92,19 @@ def _work_in(folder: CourseFolder) -> tuple[list[Work], list[str]]:
         try:
             saved = read_saved(dict(json.loads(file.read_bytes())))
             if saved.set_name:
-                _add(sets.setdefault(saved.set_name, Work(file)), folder, file, saved)
+                is_closed = (file.parent / f"{saved.set_name}{QUESTIONS}").is_file()
+                new = Work(file.relative_to(folder.path), is_closed=is_closed)
+                _add(sets.setdefault(saved.set_name, new), folder, file, saved)
         except CoursekitError as fault:
             faults.append(f"{file.name} is not counted. {fault}")
         except (OSError, ValueError, TypeError):
             faults.append(f"{file.name} is not counted. It is not a whole notebook.")
+    # An uploaded hand-in lands in whichever folder is on show.
+    for file in [*folder.path.glob("[!.]*.ipynb"), *folder.path.glob("notebooks/[!.]*.ipynb")]:
+        with suppress(CoursekitError, OSError, ValueError, TypeError):  # Most are not sets.
+            saved = read_saved(dict(json.loads(file.read_bytes())))
+            if saved.set_name and saved.set_name in sets:
+                _add(sets[saved.set_name], folder, file, saved)
     return list(sets.values()), faults
 
 
@@ -107,12 +118,11 @@ def _add(work: Work, folder: CourseFolder, file: Path, saved: Saved) -> None:
     if not answered:
         return
     name = str(saved.set_name)
-    if (file.parent / f"{name}{QUESTIONS}").is_file():
-        work.is_closed = True
+    if work.is_closed:
         work.core |= answered | {cell.question for cell in saved.answer_cells}
         work.done |= answered
     else:
-        key = file.parent / f"{name}{KEY}"
+        key = folder.path / "exercises" / f"{name}{KEY}"
         questions = load_set(key if key.is_file() else name)
         marks = mark_set(questions, saved.student, saved.records)
         for question, marked in zip(questions.questions, marks, strict=True):
@@ -125,7 +135,7 @@ def _add(work: Work, folder: CourseFolder, file: Path, saved: Saved) -> None:
                 work.done.add(question.number)
             work.slips |= slips_in(question.seed, marked)
     if saved.checked_at >= work.checked_at:
-        work.file, work.checked_at = file, saved.checked_at
+        work.file, work.checked_at = file.relative_to(folder.path), saved.checked_at
     work.is_begun = True
 
 

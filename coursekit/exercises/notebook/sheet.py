@@ -1,8 +1,10 @@
 """A set as a student meets it in the notebook."""
 
+import os
 from pathlib import Path
 
-from coursekit.errors import CoursekitError, listing
+from coursekit.course.working_folder import working_folder_around
+from coursekit.errors import CoursekitError, listing, suggestion
 from coursekit.exercises import feedback
 from coursekit.exercises.feedback import Message
 from coursekit.exercises.notebook.asked import CLOSED, NO_ID, Asked
@@ -12,7 +14,7 @@ from coursekit.exercises.notebook.kernel import KERNEL, RUN_ALL
 from coursekit.exercises.saved.closed_set import QUESTIONS, closed_prompts
 from coursekit.exercises.saved.draw import normal_id
 from coursekit.exercises.saved.records import Record
-from coursekit.exercises.sets import KEY, load_set
+from coursekit.exercises.sets import KEY, load_set, shipped_sets
 from coursekit.page import Page, Table
 
 COMING_BACK = (
@@ -25,7 +27,8 @@ def open_set(name: str, student: object = "") -> "Sheet":
     """Open a set of exercises with your own numbers.
 
     Args:
-        name: The set's name. It is looked for in this folder, and then in the course.
+        name: The set's name. It is looked for in this folder, then in your course's `exercises`
+            (which becomes Python's working directory), and then among coursekit's own sets.
         student: Your ID. With none, you get practice numbers.
 
     Returns:
@@ -36,10 +39,17 @@ def open_set(name: str, student: object = "") -> "Sheet":
         These are the numbers for ID `ab1234`...
     """
     student = normal_id(student)
+    has_moved = _go_to_files_of(name)
     closed, key = Path(name + QUESTIONS), Path(name + KEY)
     if closed.is_file():
         prompts, data = closed_prompts(closed, student)
         problems, seeds = None, []
+    elif not key.is_file() and name not in shipped_sets():
+        raise CoursekitError(
+            f"There is no set called {name!r} here. If it is your lecturer's, download the files "
+            "that are listed with it on the course's site, and put them in this notebook's folder."
+            f"\nOr is it one of coursekit's own? {suggestion(name, shipped_sets())}"
+        )
     else:
         try:
             questions = load_set(key if key.is_file() else name)
@@ -57,6 +67,8 @@ def open_set(name: str, student: object = "") -> "Sheet":
     KERNEL.attach({f"q{number}": Asked(sheet, number, shown=False) for number in numbers})
 
     lines = [f"These are the numbers for ID `{student}`." if student else NO_ID]
+    if has_moved:
+        lines.append("This set's files are in `exercises`, so Python now works in that folder.")
     if before != student:
         lines.append("The ID has changed, and the numbers with it. Run every cell below again.")
     count = f"are {sheet.count} questions" if sheet.count > 1 else "is 1 question"
@@ -64,6 +76,21 @@ def open_set(name: str, student: object = "") -> "Sheet":
     page = feedback.note(*lines, *([] if sheet.problems else [CLOSED]), COMING_BACK)
     Message(page, Record(name, student)).show()
     return sheet
+
+
+def _go_to_files_of(name: str) -> bool:
+    """Go to the course's exercises/ if the set is only there, and return whether we went.
+
+    An uploaded hand-in lands in whichever folder is on show, and its cells read data by name.
+    """
+    files = (name + QUESTIONS, name + KEY)
+    course = working_folder_around(Path.cwd())
+    if course is None or any(Path(file).is_file() for file in files):
+        return False
+    is_there = any((course / "exercises" / file).is_file() for file in files)
+    if is_there:
+        os.chdir(course / "exercises")
+    return is_there
 
 
 class Sheet(Attempt):
@@ -120,7 +147,10 @@ class Sheet(Attempt):
             earned = (
                 feedback.marks_so_far(score, out_of, waiting) if self.problems else f"– of {out_of}"
             )
-            rows.append([title, answered, earned, "✓" * (score == out_of)])
+            remark = "✓" * (score == out_of)
+            if not self.problems and number in records:
+                remark = feedback.unreadable_parts(records[number].answers, prompt)
+            rows.append([title, answered, earned, remark])
         Message(Page(Table(["Question", "Parts answered", "Marks", ""], rows))).show()
         Message(feedback.note(self._summary(), "Save before you hand in.")).show()
 

@@ -24,6 +24,7 @@ LESSONS, ROUTES = "## The lessons", "## Routes through the course"
 OF_THE_WHOLE = {
     r"The first \w+ lessons take you [^.]*\. They": "The lessons",
     r"Lessons 3 to 5 also use": "Some lessons also use",
+    r"Coming back\?(\*\* Run this cell to see)": r"Your work.\1 any homework,",
     r"(?m)^\*\*New here\?.*|\[routes\]\(#.*?\) · ": "",
     r"(?m)^(To prepare for a written exam, there|\[Interpreting a fit\]\S* asks) .*": "",
 }
