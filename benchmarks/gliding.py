@@ -69,7 +69,7 @@ def measure(page: Page, script: str) -> str:
 def main(names: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     names = names or [name for name, _ in getmembers(explorers, isfunction)]
     print(f"{'explorer':22}{'frames':>7}{'CPU, s':>8}{'kB':>6}{'hop':>6}{'settling':>9}  stops")
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+    with sync_playwright() as playwright, launch_chromium(playwright, whole=True) as browser:
         page = browser.new_page(viewport={"width": 920, "height": 720})
         for name in names:
             explorer = getattr(explorers, name)()

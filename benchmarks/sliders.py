@@ -112,7 +112,7 @@ def main(names: Annotated[list[str] | None, typer.Argument()] = None, moves: int
     with (
         TemporaryDirectory() as scratch,
         sync_playwright() as playwright,
-        launch_chromium(playwright) as browser,
+        launch_chromium(playwright, whole=True) as browser,
     ):
         page = browser.new_page(viewport={"width": 1280, "height": 2000})
         page.set_default_timeout(PATIENCE * 1000)

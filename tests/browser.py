@@ -18,9 +18,11 @@ for (const name of Object.keys(Element.prototype)) {
 }"""
 
 
-def launch_chromium(playwright):
-    """None, if there is no browser."""
+def launch_chromium(playwright, whole=False):
+    """None, if there is no browser. The headless shell, which is quicker, is not a `whole` one."""
     for options in browsers():
+        if whole and "headless-shell" in options.get("executable_path", ""):
+            continue
         with suppress(Error):
             return playwright.chromium.launch(**options, args=QUIET)
     return None

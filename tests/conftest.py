@@ -15,6 +15,8 @@ from tests.sweeps import seeded_sample
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # They start hundreds of Pythons, and each would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# They keep much of what they make, such as every variant of every question.
+gc.set_threshold(100_000)
 # On a desktop, each figure would get a window. Kernels and commands must see to that themselves.
 matplotlib.use("agg")
 
@@ -56,7 +58,7 @@ def shared(tmp_path_factory):
 def chromium():
     """Without a browser a test is skipped, except in CI, where it fails."""
     with sync_playwright() as playwright:
-        if browser := launch_chromium(playwright):
+        if browser := launch_chromium(playwright, whole=True):
             return browser.close()
     reason = "No Chromium or Chrome was found. Install one, or set COURSEKIT_BROWSER to its path."
     return pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
@@ -64,8 +66,9 @@ def chromium():
 
 # Playwright holds the thread's event loop while it is open, so it lives only for one module.
 @pytest.fixture(scope="module")
-def browser(chromium):
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+def browser(chromium, request):
+    whole = request.node.get_closest_marker("drags") is not None
+    with sync_playwright() as playwright, launch_chromium(playwright, whole) as browser:
         yield browser
 
 

@@ -16,7 +16,7 @@ import nbformat
 from playwright.sync_api import Page
 
 PATIENCE = 180  # seconds
-COURSEKIT = [sys.executable, "-m", "coursekit"]
+COURSEKIT = [sys.executable, "-m", "coursekit_command"]
 CURRENT = "window.jupyterapp.shell.currentWidget"
 # nbgrader brings these into the tests' environment. A student has none, and they are slow to load.
 NBGRADER = ["formgrader", "validate_assignment", "assignment_list", "course_list"]

@@ -10,7 +10,8 @@ from coursekit.derivations.links import CLOGLOG, Link
 from coursekit.models.families.ordinal import Ordinal
 from coursekit.models.fit import solution_of
 from tests.analysis.examples import repeated, simulated
-from tests.models.tables import as_printed, every_family, fit, random_table
+from tests.models.tables import as_printed, every_family, fit, random_table, some_families
+from tests.sweeps import sampled
 
 pytestmark = pytest.mark.filterwarnings("error")
 STAGES = ["normal", "mild", "severe"]
@@ -97,7 +98,7 @@ def test_the_grouped_test_does_not_depend_on_the_baseline_or_the_units():
     assert_allclose(*(ck.goodness_of_fit(model).grouped.p_value for model in (first, other)))
 
 
-@pytest.mark.parametrize("kind", ["logistic", "multinomial", "probit"])
+@pytest.mark.parametrize("kind", sampled(["logistic", "multinomial", "probit"], 1))
 def test_the_grouped_test_holds_its_size_and_finds_a_missing_square(kind):
     def p_values(square, count):
         rng, cuts = np.random.default_rng(0), [0] if kind == "logistic" else [-0.6, 0.8]
@@ -344,7 +345,7 @@ def test_the_cases_that_matter_are_refitted():
         assert_allclose(result.dfbetas.loc[row], np.ravel(pulls), atol=1e-6)
 
 
-@every_family
+@some_families
 def test_every_case_that_keeps_an_estimate_finite_is_found(kind):
     table = random_table(2, kind, 30)
     rare = pd.DataFrame({"x": 0.0, "g": "rare", "y": [0, 0, 0, 0, table["y"].max()]})

@@ -83,7 +83,10 @@ def check_commands(coursekit, home):
         rows = {row["file"]: row for row in csv.DictReader(file)}
     assert float(rows["blank.ipynb"]["score"]) == 0
     assert float(rows["solved.ipynb"]["score"]) == float(rows["solved.ipynb"]["out_of"]) > 0
+    return work
 
+
+def check_publishing(coursekit, home, work):
     run(coursekit, "publish", "2", "--no-pdf", "--out", home / "site", cwd=work)
     deck = (home / "site/slides/02-softmax.html").read_text(encoding="utf-8")
     films = re.findall(r'src="\.\./(assets/lessons/[^"]*\.js)"', deck)
@@ -91,7 +94,7 @@ def check_commands(coursekit, home):
     assert all(b'"kind": "slider"' in (home / "site" / film).read_bytes() for film in films)
 
 
-def test_from_a_wheel(source, home):
+def test_from_a_wheel(source, home, pytestconfig):
     expected = {f"coursekit/{name}" for name in files_in(source / "coursekit")}
     expected |= {f"coursekit/_course/{f}/{name}" for f in COURSE for name in files_in(source / f)}
     for name in LITTER:
@@ -103,7 +106,10 @@ def test_from_a_wheel(source, home):
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
     settings = f"coursekit-{version('coursekit')}.data/data/{JUPYTER_SETTINGS}"
     assert shipped == expected | {"coursekit/data/data.md", *MODULES, settings}
-    check_commands(install(wheel.as_uri(), home), home)
+    coursekit = install(wheel.as_uri(), home)
+    work = check_commands(coursekit, home)
+    if pytestconfig.getoption("weekly"):
+        check_publishing(coursekit, home, work)
 
 
 @pytest.mark.weekly
@@ -112,4 +118,6 @@ def test_from_a_git_url(source, home):
     git = ["git", *(word for setting in settings for word in ("-c", setting))]
     for step in (["init"], ["add", "."], ["commit", "--message=Release"]):
         run(*git, *step, cwd=source)
-    check_commands(install(f"git+{source.as_uri()}", home), home)
+    coursekit = install(f"git+{source.as_uri()}", home)
+    work = check_commands(coursekit, home)
+    check_publishing(coursekit, home, work)

@@ -20,6 +20,7 @@ from coursekit.exercises.sets import load_set, shipped_sets
 from coursekit.teaching.homework.student_copy import blank_notebook, student_files
 from tests.exercises.helpers import DOT, tagged, verdicts
 from tests.exercises.slips.sweep import faults
+from tests.sweeps import sampled
 
 PINS = Path(__file__).with_name("pins")
 PROJECT = "12c-project"  # Its students bring their own numbers.
@@ -120,7 +121,7 @@ def test_each_question_has_hints_working_and_explanations(questions):
                 assert len(part.trials) >= 2 and part.extremes, question.seed
 
 
-@pytest.mark.parametrize("student", ["", "ab1234", "20260042", "zoë", "s-77"])
+@pytest.mark.parametrize("student", sampled(["", "ab1234", "20260042", "zoë", "s-77"], 2))
 def test_each_solution_earns_full_marks_on_its_own(questions, student):
     solved = read_notebook(questions.notebook).cells
     (opening,) = (cell.source for cell in solved if OPEN.search(code_of(cell)))

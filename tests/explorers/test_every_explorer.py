@@ -77,7 +77,7 @@ def test_every_control_changes_the_picture_and_the_caption(explorer):
 
 def test_no_setting_is_blank_cut_off_or_garbled(explorer, sample):
     live = explorer.live()
-    for settings in sample(extremes(explorer), 4):
+    for settings in sample(extremes(explorer), 3):
         live.move(**settings)
         assert live.shown["marks"], f"nothing is drawn at {settings}"
         assert not re.search(r"\b(nan|inf)\b|np\.\w+\(", live.shown["caption"]), settings

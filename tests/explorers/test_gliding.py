@@ -13,6 +13,8 @@ from coursekit.explorers.frame import Explorer
 from coursekit.explorers.shots import shots
 from tests.explorers.looking import centre, play
 
+pytestmark = pytest.mark.drags
+
 
 @pytest.mark.parametrize("seed", range(30))
 def test_a_slider_has_fifteen_fine_stops_or_all_of_its_values(seed):

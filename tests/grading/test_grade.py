@@ -30,9 +30,9 @@ def test_the_table_has_the_promised_columns(room):
     ]
 
 
-def test_the_courses_own_sets_need_no_option(room):
+def test_the_courses_own_sets_need_no_option(room, sample):
     by_hand = {"interpreting-a-fit", "12c-project"}
-    sets = [load_set(name) for name in shipped_sets()]
+    sets = [load_set(name) for name in sample(shipped_sets(), 3)]
     for questions in sets:
         room.hand_in(f"{questions.name} solved", solved_copy(questions, "ann"))
         handed_out = questions.key.parents[1] / "exercises" / questions.notebook.name

@@ -2,24 +2,15 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browser import OLDEST, launch_chromium
+from tests.browser import OLDEST
 from tests.grading.classroom import coursekit
 from tests.grading.roster.module import ANN, BOB, CAT, CLASS, DAN, Module
 from tests.grading.roster.platforms import Canvas
 from tests.grading.seminar import AWKWARD
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        if (browser := launch_chromium(playwright)) is None:
-            pytest.skip("There is no Chromium.")
-        yield browser
-        browser.close()
 
 
 @pytest.fixture

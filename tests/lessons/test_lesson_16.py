@@ -89,6 +89,7 @@ def test_the_lasso_keeps_other_predictors_in_other_samples():
     assert len(kept) >= 2
 
 
+@pytest.mark.weekly
 def test_with_ridge_for_both_other_folds_put_three_measurements_ahead_of_nine():
     nine = penalised("ridge", None)
     three = ck.multinomial("Type ~ Ba + Mg + Al", GLASS, method="ridge")

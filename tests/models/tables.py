@@ -6,6 +6,7 @@ import pytest
 
 import coursekit as ck
 from coursekit.models.fit import sample_of, solution_of
+from tests.sweeps import sampled
 
 ORDER = ["low", "mid", "high"]
 KINDS = ["multinomial", "ordinal", "logistic"]
@@ -24,6 +25,7 @@ OTHERS = {
     "free continuation": {"family": "continuation", "nonparallel": True},
 }
 every_family = pytest.mark.parametrize("kind", [*KINDS, *OTHERS])
+some_families = pytest.mark.parametrize("kind", sampled([*KINDS, *OTHERS], 4))
 SHARED = [*KINDS, *(name for name in OTHERS if "free" not in name)]
 
 

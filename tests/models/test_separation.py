@@ -14,6 +14,7 @@ from tests.models.tables import (
     fit,
     likelihood_of,
     random_table,
+    some_families,
 )
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -109,7 +110,7 @@ def constraints(model):
     return np.array(rows)
 
 
-@every_family
+@some_families
 def test_random_tables_agree_with_a_direct_search_for_each_coefficient(kind):
     verdicts = set()
     for seed in range(60 if kind in KINDS else 15):

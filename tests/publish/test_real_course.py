@@ -21,7 +21,7 @@ from tests.sweeps import sampled
 pytestmark = pytest.mark.browser
 
 CONTENTS = PAGES[0]
-SAMPLE = sampled(LESSONS, 2)
+SAMPLE = sampled(LESSONS, 2, seed=5)
 LARGEST_FILM = 600_000  # bytes, so that three explorers and the PDFs keep a lesson under 4 MB
 
 
