@@ -9,7 +9,7 @@ import pytest
 
 from coursekit.errors import CoursekitError
 from coursekit.teaching.grading.intake import download as module
-from coursekit.teaching.grading.intake.download import LARGEST_FILE, collect
+from coursekit.teaching.grading.intake.download import LARGEST_FILE, collect, collect_all
 from coursekit.teaching.grading.status import Ungradable
 
 
@@ -135,3 +135,16 @@ def test_a_missing_empty_or_cut_download_is_refused(tmp_path):
     (tmp_path / "class.zip").write_bytes(zipped({"a": b"a"})[:-9])
     with pytest.raises(CoursekitError, match="Download it again"):
         collect(tmp_path / "class.zip")
+
+
+def test_a_later_download_replaces_only_what_is_surely_the_same_hand_in(tmp_path):
+    moodle = "Ann Lee_61_assignsubmission_file/hw1.ipynb"
+    first, second = tmp_path / "first.zip", tmp_path / "second.zip"
+    first.write_bytes(zipped({moodle: "draft", "hw1.ipynb": "Bob's", "cat.ipynb": "Cat's"}))
+    second.write_bytes(zipped({moodle: "final", "hw1.ipynb": "Dan's", "cat.ipynb": "Cat's"}))
+    assert {upload.name: upload.read() for upload in collect_all([first, second], [])} == {
+        moodle: b"final",
+        "cat.ipynb": b"Cat's",
+        "hw1.ipynb": b"Bob's",
+        "download 2/hw1.ipynb": b"Dan's",
+    }

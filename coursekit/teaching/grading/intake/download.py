@@ -6,7 +6,7 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -16,6 +16,7 @@ from coursekit.errors import CoursekitError
 from coursekit.teaching.grading.rerun.sandbox import MB
 from coursekit.teaching.grading.status import Status, Ungradable
 from coursekit.teaching.grading.stored.marks_folder import written_in
+from coursekit.teaching.platforms.senders import sender_of
 
 MOST_FILES = 10_000
 MOST_FILES_IN_A_ZIP = 200
@@ -76,13 +77,31 @@ def collect(source: Path, leave_out: Collection[Path] = ()) -> list[Upload]:
 
 
 def collect_all(sources: Sequence[Path], leave_out: Collection[Path]) -> list[Upload]:
-    """The files of several downloads, oldest first. Of two with one name, the newer is kept."""
-    uploads: list[Upload] = []
-    for source in sources:
-        newer = collect(source, leave_out)
-        names = {upload.name for upload in newer}
-        uploads = [upload for upload in uploads if upload.name not in names] + newer
+    """The files of several downloads, which come oldest first."""
+    uploads = collect(sources[0], leave_out)
+    for count, source in enumerate(sources[1:], start=2):
+        earlier = {upload.name: upload for upload in uploads}
+        for upload in collect(source, leave_out):
+            namesake = earlier.get(upload.name)
+            if namesake and _supersedes(upload, namesake):
+                uploads.remove(namesake)
+            elif namesake:
+                upload = replace(upload, name=f"download {count}/{upload.name}")
+            uploads.append(upload)
     return sorted(uploads, key=lambda upload: upload.name)
+
+
+def _supersedes(newer: Upload, older: Upload) -> bool:
+    """Two students may each send `hw1.ipynb`, so a name is not enough unless a platform gave it."""
+    if sender_of(newer.name):
+        return True
+    try:
+        content = older.read()
+    except Ungradable:
+        return True
+    with suppress(Ungradable):
+        return newer.read() == content
+    return False
 
 
 def _too_large(source: Path) -> CoursekitError:
