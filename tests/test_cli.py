@@ -117,3 +117,9 @@ main()"""
     done = publish(tmp_path, "--out", "site", command=[sys.executable, "-c", script])
     assert (done.returncode, "Traceback" in done.stdout) == (130, False), done.stdout
     assert done.stdout.splitlines()[-1].startswith("coursekit: Stopped.")
+
+
+def test_python_runs_the_package_as_the_command():
+    done = subprocess.run([sys.executable, "-m", "coursekit", "--help"], capture_output=True)
+    assert done.returncode == 0
+    assert b"homework" in done.stdout

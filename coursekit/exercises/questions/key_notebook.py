@@ -13,7 +13,10 @@ import coursekit as ck
 from coursekit.exercises import open_set
 
 sheet = open_set("{name}", student="")"""
-HOW_TO_START = "Type your student ID between the quotes in the next cell, and run it."
+HOW_TO_START = (
+    "Type your student ID between the quotes in the next cell, and run it with Shift+Enter. Then "
+    "replace each `...` with your answer, such as `0.25` or `[0.2, 0.8]`, and run that cell."
+)
 
 
 def solved_cells(name: str, title: str, introduction: str, asked: Sequence[Question]) -> list[Cell]:
