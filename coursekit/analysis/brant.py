@@ -15,7 +15,6 @@ from coursekit.derivations.brant import joint_covariance
 from coursekit.derivations.likelihood_ratio import ChiSquaredTest
 from coursekit.derivations.wald import wald_test
 from coursekit.errors import CoursekitError
-from coursekit.models.design.expressions import columns_in
 from coursekit.models.design.levels import codes_among
 from coursekit.models.design.limits import check_size
 from coursekit.models.families.baseline import Binary
@@ -36,6 +35,11 @@ class Brant(Shown):
     separated: list[str]  # the splits whose binary fit is separated
     rare: list[tuple[str, object]]  # the factors' levels with too few cases for χ²
 
+    @property
+    def p_to_report(self) -> float:
+        """`p_value`, or NaN if a level is too rare for it to hold."""
+        return np.nan if self.rare else self.p_value
+
 
 def brant(fit: Fit) -> Brant:
     """Test proportional odds: whether each slope is the same at every cutpoint.
@@ -50,9 +54,9 @@ def brant(fit: Fit) -> Brant:
     Returns:
         A result with the test of all the terms in `.statistic`, `.df` and `.p_value`, that of each
         in `.table`, and each split's `.slopes` and `.slope_se`. A test is NaN if it needs an
-        infinite slope from a `.separated` split, or if the binary fits cross too far. A level with
-        under two cases for each category is listed in `.rare`. χ² fails there, so the tests that
-        include its factor have a statistic, but their p-value is NaN.
+        infinite slope from a `.separated` split, or if the binary fits cross too far. `.rare` lists
+        levels with under two cases for each category, whose p-values are too small.
+        `.p_to_report` is then NaN, and the summary leaves them out.
 
     Example:
         >>> ck.brant(ck.ordinal("output ~ sex + ca", ck.data.heart())).table.round(4)
@@ -77,9 +81,6 @@ def brant(fit: Fit) -> Brant:
     pi = [split.probabilities(Z)[:, 1] for split in splits]
     covariance = joint_covariance(Z, sample.w, pi, [top.covariance for top in tops])
 
-    rare = _rare_levels(fit)
-    unsafe = _columns_of(fit, {name for name, _ in rare})
-
     def test(columns: list[int]) -> ChiSquaredTest:
         rows = np.array(columns) - 1
         # An orthonormal basis tests the same hypothesis, whatever the predictors' units.
@@ -88,8 +89,7 @@ def brant(fit: Fit) -> Brant:
         variance = D @ covariance @ D.T
         if not np.isfinite(slopes[rows]).all() or np.linalg.eigvalsh(variance)[0] <= 0:
             return ChiSquaredTest(np.nan, len(D), np.nan)
-        result = wald_test(D @ theta, variance)
-        return result._replace(p_value=np.nan) if unsafe.intersection(columns) else result
+        return wald_test(D @ theta, variance)
 
     terms = testable(fit)
     by_term = [test(design.term_columns[term]) for term in terms]
@@ -101,7 +101,7 @@ def brant(fit: Fit) -> Brant:
         pd.DataFrame(slopes, names, cuts),
         pd.DataFrame(se, names, cuts),
         [cut for cut, split in zip(cuts, splits, strict=True) if split.separated],
-        rare,
+        _rare_levels(fit),
     )
 
 
@@ -111,15 +111,6 @@ def _rare_levels(fit: Fit) -> list[tuple[str, object]]:
         cases = np.bincount(codes_among(sample.data[name], levels), sample.w)
         rare += [(name, levels[code]) for code in np.flatnonzero(cases < 2 * len(fit.categories))]
     return rare
-
-
-def _columns_of(fit: Fit, factors: set[str]) -> set[int]:
-    """The design's columns in every term that uses one of these factors."""
-    design, columns = sample_of(fit).design, set[int]()
-    for name, term in zip(design.formula.term_names, design.formula.terms, strict=True):
-        if factors.intersection(columns_in(*term)):
-            columns.update(design.term_columns[name])
-    return columns
 
 
 def _check(fit: Fit) -> None:

@@ -7,7 +7,8 @@ from coursekit.analysis.empirical import EmpiricalLogits
 from coursekit.display.formatting import grid, p_value_text
 from coursekit.errors import listing
 from coursekit.maths import number_text
-from coursekit.models.fit import family_of
+from coursekit.models.design.expressions import columns_in
+from coursekit.models.fit import family_of, sample_of
 from coursekit.page import Heading, Page, Table, summary
 
 INSTEAD = (
@@ -19,8 +20,13 @@ INSTEAD = (
 @summary.register
 def _brant(test: Brant) -> Page:
     tests = [("all terms", test.statistic, test.df, test.p_value), *test.table.itertuples()]
+    formula, unsafe = sample_of(test.fit).design.formula, set()
+    for name, term in zip(formula.term_names, formula.terms, strict=True):
+        if any(column in columns_in(*term) for column, _ in test.rare):
+            unsafe |= {name, "all terms"}
     rows = [
-        [str(term), number_text(value), str(df), p_value_text(p)] for term, value, df, p in tests
+        [str(term), number_text(value), str(df), "none" if term in unsafe else p_value_text(p)]
+        for term, value, df, p in tests
     ]
     notes = []
     finite = test.slope_se.notna().all(axis="columns")

@@ -67,14 +67,9 @@ def test_brant_warns_of_a_level_with_almost_no_cases():
     warned, plain = (ck.brant(ck.ordinal(f"output ~ {term}", heart)) for term in ("restecg", "sex"))
     assert "for each category at restecg = 1." in " ".join(repr(warned).split())
     assert "far too small" not in " ".join(repr(plain).split())
-
-
-def test_brant_gives_no_p_value_for_a_test_that_includes_a_rare_level():
-    test = ck.brant(ck.ordinal("output ~ restecg + sex", ck.data.heart()))
-    assert np.isnan(test.p_value)
-    assert test.table["p_value"].isna().to_dict() == {"restecg": True, "sex": False}
-    assert test.table["statistic"].notna().all()
-    assert "restecg 18.4502 6 none" in " ".join(repr(test).split())
+    assert f"{warned.p_value:.4f}" not in repr(warned)
+    assert np.isnan(warned.p_to_report)
+    assert plain.p_to_report == plain.p_value
 
 
 @pytest.mark.parametrize("analysis", [ck.drop1, lambda fit: ck.brant(fit).table])

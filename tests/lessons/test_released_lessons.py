@@ -7,8 +7,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from tests.sweeps import sampled
-
 CELLS = {
     f"{release.stem}/{lesson}": cells
     for release in sorted(Path(__file__).parent.glob("release-*.json"))
@@ -17,7 +15,7 @@ CELLS = {
 
 
 @pytest.mark.filterwarnings("error", "ignore:FigureCanvasAgg is non-interactive")
-@pytest.mark.parametrize("lesson", sampled(CELLS, 6))
+@pytest.mark.parametrize("lesson", CELLS)
 def test_every_cell_runs(lesson, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")

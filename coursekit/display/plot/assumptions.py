@@ -74,7 +74,7 @@ def brant(test: Brant | Fit, ax: Axes | None = None) -> Axes:
         >>> ax = ck.plot.brant(fit)
     """
     test = result_of(test, brant_test.brant, Brant)
-    fit, title = test.fit, f"Slopes at each split (Brant: {p_text(test.p_value)})"
+    fit, title = test.fit, f"Slopes at each split (Brant: {p_text(test.p_to_report)})"
     ax = canvas(ax, "Coefficient", "SEs from the common slope", title)
     distances = test.slopes.sub(fit.wald()["estimate"], axis="index") / test.slope_se
     design = sample_of(fit).design
