@@ -38,9 +38,22 @@ def _filled_in(stops: Sequence[int], last: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Slider:
-    """A number from `low` to `high`; an int if `step` is one.
+    """A number in a range.
 
-    `frames` is how many evenly spread stops it can rest at on slides, or the stops themselves.
+    Args:
+        label: The words beside the control.
+        low, high: Its two ends.
+        step: The gap between its values. They are ints if `step` is one and `low` is whole.
+        default: Where it starts.
+        frames: How many evenly spread stops it has on slides and the site, or the stops
+            themselves. The default is always a stop.
+
+    Example:
+        >>> from coursekit.explorers.controls import Slider
+        >>> Slider("Slope, β", -2, 2, step=0.1, default=1.0).stops
+        [-2.0, -1.0, 0.0, 1.0, 2.0]
+        >>> Slider("Cases", 10, 500, step=10, default=50, frames=[10, 200]).stops
+        [10, 50, 200]
     """
 
     label: str
@@ -94,7 +107,22 @@ class Slider:
 
 @dataclass(frozen=True)
 class Choice:
-    """One of several options, shown as buttons, as a menu if they are many, or on a slider."""
+    """One of several options, shown as buttons, or as a menu if they are many.
+
+    Args:
+        label: The words beside the control.
+        options: The values to choose from, each shown as its text.
+        default: The option that it starts at.
+        slider: Whether to put the options on a slider, as suits unevenly spaced numbers.
+        frames: The options to stop at on slides and the site, with the default. None means all.
+
+    Example:
+        >>> from coursekit.explorers.controls import Choice
+        >>> Choice("Link", ["logit", "probit"], default="logit").stops
+        ['logit', 'probit']
+        >>> Choice("Penalty", [0, 1, 10, 100], default=1, slider=True, frames=[100]).stops
+        [1, 100]
+    """
 
     label: str
     options: Sequence[object]
@@ -135,7 +163,16 @@ class Choice:
 class Ticks:
     """Any of several options, as a tuple in the options' order.
 
-    Slides get every subset, unless `frames` lists the ones to keep.
+    Args:
+        label: The words beside the control.
+        options: The names that can be ticked.
+        default: Those that are ticked at the start.
+        frames: The subsets that slides and the site get, with the default. None means all.
+
+    Example:
+        >>> from coursekit.explorers.controls import Ticks
+        >>> Ticks("Predictors", ["Mg", "Al"], default=("Mg",)).stops
+        [(), ('Mg',), ('Al',), ('Mg', 'Al')]
     """
 
     label: str
@@ -170,11 +207,26 @@ Control = Slider | Choice | Ticks
 
 @dataclass(frozen=True)
 class Handle:
-    """A place in a panel that can be dragged. `panel` is a position among the figure's axes.
+    """A place in a panel that can be dragged, to move the controls.
 
-    `x` and `y` name the controls that are its coordinates. One alone makes a line across the panel,
-    and a number holds that coordinate still. For any other place, `place(settings)` gives the
-    point, or None to hide it, and `move(x, y, settings)` gives the settings that a point changes.
+    Args:
+        panel: The panel's position among the figure's axes, from 0.
+        x, y: The names of the controls that are its coordinates. One alone makes a line across the
+            panel, and a number holds that coordinate still.
+        place: For any other place, `place(settings)` gives the point, or None to hide it.
+        move: With `place`, `move(x, y, settings)` gives the settings that a drag to there changes.
+
+    Example:
+        >>> from coursekit.explorers.controls import Handle
+        >>> Handle(0, x="mg", y="al").changes(3.5, 1.2, {"mg": 0, "al": 2})
+        {'mg': 3.5, 'al': 1.2}
+        >>> on_the_line = Handle(
+        ...     0,
+        ...     place=lambda settings: (2, 2 * settings["slope"]),
+        ...     move=lambda x, y, settings: {"slope": y / 2},
+        ... )
+        >>> on_the_line.changes(2, 3, {"slope": 1})
+        {'slope': 1.5}
     """
 
     panel: int

@@ -20,11 +20,32 @@ from coursekit.explorers.stage import Stage
 class Explorer:
     """A figure with controls. It shows itself as the last line of a cell.
 
-    `backdrop(figure)` adds the axes, and draws what stays still. If that depends on some of the
-    controls, it names them as further parameters. `draw(*axes, **settings)` draws what moves, and
-    returns the caption. `description` stands in for the picture, for those who cannot see it.
-    `handles` are the places in the picture that can be dragged. `most_frames` limits the frames
-    that are added between the controls' stops, for slides and the site.
+    Args:
+        description: What the picture shows, for those who cannot see it.
+        controls: Each `Slider`, `Choice` or `Ticks`, by the name under which `draw` gets its value.
+        backdrop: `backdrop(figure)` adds the axes, and draws what stays still. If that depends on
+            some of the controls, it names them as further parameters.
+        draw: `draw(*axes, **settings)` draws what moves, and returns a sentence or a `Caption`.
+        handles: A `Handle` for each place in the picture that can be dragged.
+        most_frames: A limit on the frames that are added between the controls' stops, for slides
+            and the site.
+
+    Example:
+        >>> from coursekit.explorers.controls import Slider
+        >>> from coursekit.explorers.frame import Explorer
+        >>> def backdrop(figure):
+        ...     figure.subplots().set(xlabel="probability", xlim=(0, 1))
+        >>> def draw(ax, p):
+        ...     ax.axvline(p)
+        ...     return f"The odds are {p / (1 - p):.2f}."
+        >>> odds = Explorer(
+        ...     description="A line at a probability.",
+        ...     controls={"p": Slider("Probability", 0.1, 0.9, step=0.1, default=0.5)},
+        ...     backdrop=backdrop,
+        ...     draw=draw,
+        ... )
+        >>> odds.picture(p=0.8).caption.sentence
+        'The odds are 4.00.'
     """
 
     def __init__(

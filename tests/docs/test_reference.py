@@ -10,6 +10,8 @@ from coursekit.display.report import Report
 from coursekit.exercises import Draw, kinds
 from coursekit.exercises.notebook.asked import Asked
 from coursekit.exercises.notebook.sheet import Sheet
+from coursekit.explorers.controls import Choice, Handle, Slider, Ticks
+from coursekit.explorers.frame import Explorer
 from tests.analysis.examples import KINDS, fitted, simulated
 from tests.docs import reference
 from tests.docs.examples import run_examples
@@ -33,6 +35,9 @@ FUNCTIONS = {name: named(name) for name in NAMES}
 FUNCTIONS |= methods_of(*FITS, Roc, Report)
 FUNCTIONS |= methods_of(Draw, Sheet, Asked)
 FUNCTIONS |= {"kinds.study": kinds.study, "kinds.odds_ratio": type(kinds.odds_ratio).__call__}
+FUNCTIONS |= {
+    f"explorers.{each.__name__}": each for each in (Explorer, Slider, Choice, Ticks, Handle)
+}
 
 EXAMPLES = {name: sections(function).get("Example", "") for name, function in FUNCTIONS.items()}
 
