@@ -1,17 +1,26 @@
 """A mark is final only when the grader is sure. Anything else is held, and that is rare."""
 
 import random
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from nbformat import v4
 
-from coursekit.exercises.saved.cells import with_student
+from coursekit.exercises.saved.cells import answer_number, with_student
 from coursekit.exercises.sets import load_set
 from coursekit.teaching.grading.batch import grade_all
 from tests.exercises.solved_copy import solved_copy
 from tests.grading.classroom import answer_cell, coursekit, marks, without_outputs
-from tests.grading.damage import as_if_run, as_upload, damaged, wrongly_final
+from tests.grading.damage import (
+    as_if_run,
+    as_upload,
+    damaged,
+    fence_an_answer,
+    leave_an_earlier_wrong_try,
+    strip_metadata,
+    wrongly_final,
+)
 from tests.grading.roster.module import ANN, CLASS, Module, table
 from tests.grading.roster.platforms import Canvas
 from tests.grading.sandboxed import needs_sandbox
@@ -69,11 +78,24 @@ def assert_right_or_held(work, questions):
 
 
 @pytest.mark.parametrize("name", ["quiz", "02-softmax"])
-def test_damaged_work_has_its_full_marks_or_is_held(room, name):
+def test_damaged_work_has_its_full_marks_or_is_held(room, name, pytestconfig):
     questions, chance = room.quiz if name == "quiz" else load_set(name), random.Random(name)
     finished = as_if_run(solved_copy(questions, "ann"))
-    scores = assert_right_or_held([damaged(finished, chance) for _ in range(100)], questions)
+    count = 5000 if pytestconfig.getoption("weekly") else 100
+    scores = assert_right_or_held([damaged(finished, chance) for _ in range(count)], questions)
     assert set(scores) == {None, questions.out_of}
+
+
+def test_a_wrong_first_try_is_not_final_beside_a_whole_answer_in_text():
+    questions = load_set("02-softmax")
+    notebook = as_if_run(solved_copy(questions, "ann"))
+    for damage in (leave_an_earlier_wrong_try, fence_an_answer, strip_metadata):
+        damage(notebook, SimpleNamespace(choice=answer_to_question_7, randint=max))
+    assert assert_right_or_held([(notebook, [])], questions) == [None]
+
+
+def answer_to_question_7(cells):
+    return next(cell for cell in cells if answer_number(cell) == 7)
 
 
 @pytest.mark.parametrize("edit", EDITS)

@@ -19,6 +19,7 @@ from coursekit.teaching.grading.intake.unrecorded import (
     scratch_work,
     squeezed,
     stray_answers,
+    tries_in_text,
 )
 from coursekit.teaching.grading.status import Status
 
@@ -62,6 +63,7 @@ def hold_what_is_left(grade: Grade, hand_in: HandIn) -> None:
     if grade.answered:
         grade.flags.pop(Status.NO_ANSWERS, None)
     _hold_stray_answers(grade, hand_in)
+    _hold_tries_in_text(grade, hand_in)
 
     for question in grade.marked:
         in_doubt = [verdict for verdict in question.verdicts if verdict.doubt]
@@ -145,3 +147,13 @@ def _hold_stray_answers(grade: Grade, hand_in: HandIn) -> None:
             grade.hold(Status.AWAITS_MARKING, reason, [number], only=is_blank)
             grade.evidence[number] = text[:LONGEST_EVIDENCE]
             grade.output[number] = hand_in.output_of(text)[:LONGEST_OUTPUT]
+
+
+def _hold_tries_in_text(grade: Grade, hand_in: HandIn) -> None:
+    """Nothing tells whether such a try came before the one that was saved, or after it."""
+    tries = tries_in_text(hand_in.cells, hand_in.questions)
+    reason = "The saved answer is wrong, but another try is in a cell of text."
+    for question in grade.marked:
+        if question.number in tries and any(map(loses_marks, question.verdicts)):
+            grade.hold(Status.AWAITS_MARKING, reason, [question.number], only=loses_marks)
+            grade.evidence.setdefault(question.number, tries[question.number][:LONGEST_EVIDENCE])

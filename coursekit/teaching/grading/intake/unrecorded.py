@@ -97,6 +97,19 @@ def stray_answers(
     return {number: "\n\n".join(texts) for number, texts in found.items()}
 
 
+def tries_in_text(cells: Sequence[Cell], questions: QuestionSet) -> dict[int, str]:
+    """For each question, a cell of text in which the student has filled in its answer cell."""
+    found = {}
+    for cell in cells:
+        text = "" if code_of(cell) else text_of(cell).strip()
+        check = CHECK_LINE.search(text)
+        if check and text not in _given_text(questions):
+            lines = {squeezed(line) for line in text.splitlines() if not line.startswith("```")}
+            if not lines <= _given_lines(questions):
+                found[int(check[1])] = text
+    return found
+
+
 def scratch_work(
     cells: Sequence[Cell], questions: QuestionSet, unanswered: Collection[int]
 ) -> dict[int, str]:
