@@ -29,6 +29,12 @@ def is_public_set(name: str) -> bool:
     return name in _declared()["sets"] and _declared()["sets"][name] == _answers_digest(name)
 
 
+def is_released(key: Path) -> bool:
+    """Whether this is the very file of one of the course's own keys, however it has been edited."""
+    name = key.name.partition(".")[0]
+    return name in _declared()["sets"] and key.resolve() == shipped_file(f"solutions/{key.name}")
+
+
 def declare_public(names: Iterable[str]) -> None:
     """Record that the course's own sets of these names are public as they now stand."""
     sets = _declared()["sets"]

@@ -23,6 +23,7 @@ from coursekit.exercises.saved.notebook import read_saved
 from coursekit.exercises.saved.records import read_record, recorded
 from coursekit.exercises.sets import load_set
 from coursekit.teaching.grading.grades import score_answers
+from coursekit.teaching.homework.keeping import _afresh
 from coursekit.teaching.homework.student_copy import blank_notebook
 from tests.exercises.helpers import DOT, documented_set
 
@@ -248,3 +249,9 @@ def test_a_closed_set_of_release_0_2_takes_every_kind_of_answer(tmp_path, monkey
     (marked,) = mark_set(questions, "ab1234", sheet.records)
     assert [verdict.status for verdict in marked.verdicts] == ["right"] * 5 + ["recorded"] * 2
     assert not (marked.stale or any(verdict.doubt for verdict in marked.verdicts))
+
+
+def test_nobody_is_told_to_draw_one_of_the_courses_own_sets_afresh(tmp_path):
+    own = load_set("02-softmax").key
+    assert "must stay" in _afresh(own)
+    assert "delete" in _afresh(tmp_path / own.name)

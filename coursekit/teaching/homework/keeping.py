@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from coursekit.course.public import is_released
 from coursekit.errors import CoursekitError, listing
 from coursekit.exercises.questions.places import Withdrawn
 from coursekit.exercises.questions.problems import Question
@@ -92,6 +93,8 @@ def remarks_on_edits(key: Path, questions: Sequence[Question]) -> Iterator[str]:
 
 
 def _afresh(key: Path) -> str:
+    if is_released(key):
+        return "Students have these numbers, so they must stay."
     return f"If no student has them yet, delete {draws_path(key)} and run this again."
 
 
