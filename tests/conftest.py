@@ -30,8 +30,8 @@ def pytest_collection_modifyitems(config, items):
         weekly = [item for item in items if item.get_closest_marker("weekly")]
         config.hook.pytest_deselected(items=weekly)
         items[:] = [item for item in items if not item.get_closest_marker("weekly")]
-    # The course is built first. Left until last, it would keep every other worker idle.
-    items.sort(key=lambda item: "real" not in item.fixturenames)
+    # The longest tests go first. Left until last, one would keep every other worker idle.
+    items.sort(key=lambda item: "real" not in item.fixturenames and "nbval" not in item.name)
     gc.freeze()  # Or each garbage collection would look through every test and its parameters.
 
 

@@ -6,6 +6,7 @@ import os
 import runpy
 import shlex
 import shutil
+import signal
 import ssl
 import stat
 import subprocess
@@ -14,6 +15,7 @@ import sysconfig
 import threading
 import time
 import venv
+from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.error import URLError
 
@@ -47,7 +49,7 @@ def test_the_systems_certificates_are_used_and_a_refusal_has_advice(monkeypatch)
     assert contexts[0].verify_mode == ssl.CERT_REQUIRED
 
 
-def test_ctrl_c_stops_a_download_though_no_signal_ends_a_wait(monkeypatch):
+def test_ctrl_c_stops_a_download_though_no_signal_ends_a_wait(monkeypatch, request):
     stopped, gave_up = threading.Event(), threading.Event()
 
     def stall(*_, **__):
@@ -58,6 +60,9 @@ def test_ctrl_c_stops_a_download_though_no_signal_ends_a_wait(monkeypatch):
         raise URLError("stalled")
 
     monkeypatch.setattr(sites, "urlopen", stall)
+    # A shell starts a job in the background with Ctrl+C ignored.
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT)))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt), sites.opened("https://course.invalid/", 60) as read:
         read("lesson.ipynb", 10)
     assert not gave_up.is_set()

@@ -1,5 +1,6 @@
 """Work that takes more than one sitting. The screen and the grader must agree throughout."""
 
+import gc
 import re
 import sys
 
@@ -66,6 +67,7 @@ class Desk:
 def desk(monkeypatch, tmp_path):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # IPython replaces it.
+    gc.freeze()  # Each restart collects garbage, and need not look through all that came before.
     desk = Desk()
     yield desk
     desk.shell.cleanup()

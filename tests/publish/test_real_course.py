@@ -1,6 +1,6 @@
 """The shipped course's decks, pages and PDFs, opened from disk with the network off.
 
-Two lessons are published, or all with --weekly. `--weekly -k notebooks/07` publishes just that one.
+One lesson is published, or all with --weekly. `--weekly -k notebooks/07` publishes just that one.
 """
 
 import re
@@ -21,7 +21,7 @@ from tests.sweeps import sampled
 pytestmark = pytest.mark.browser
 
 CONTENTS = PAGES[0]
-SAMPLE = sampled(LESSONS, 2, seed=5)
+SAMPLE = sampled(LESSONS, 1, seed=5)
 LARGEST_FILM = 600_000  # bytes, so that three explorers and the PDFs keep a lesson under 4 MB
 
 
