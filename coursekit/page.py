@@ -117,7 +117,10 @@ class Page:
 @singledispatch
 def summary(result: object) -> Page:
     """The page that a result shows. `coursekit.display` registers one for each kind of result."""
-    raise TypeError(f"{type(result).__name__} has no summary")
+    raise TypeError(
+        f"{type(result).__name__} has no summary. Give it one with @summary.register, in a file "
+        "that coursekit/display/__init__.py imports."
+    )
 
 
 class Shown:

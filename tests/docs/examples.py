@@ -14,5 +14,5 @@ def run_examples(text, name, folder):
     with chdir(folder):
         result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
     plt.close("all")
-    assert result.attempted
-    assert not result.failed
+    assert result.attempted, f"Give {name} an `Example:` with a `>>>` line. It may use `ck`."
+    assert not result.failed, f"An example in {name} prints something else. See the output below."

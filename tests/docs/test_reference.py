@@ -51,7 +51,8 @@ def test_the_page_misses_no_public_name():
     page = reference.page()
     for name in NAMES:
         forms = [f"`ck.{name}(", f"`ck.{name}`", f"[`{name.split('.')[-1]}`]"]
-        assert any(form in page for form in forms), name
+        is_listed = any(form in page for form in forms)
+        assert is_listed, f"Add {name!r} to TOPICS in tests/docs/reference.py."
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -59,7 +60,7 @@ def test_every_member_of_a_fit_is_explained(kind):
     members = [member for member in reference.fit_members() if kind in member.kinds]
     explained = {member.name for member in members if inspect.getdoc(member.value)}
     public = {name for name in dir(fitted(kind, "x", simulated(0))) if not name.startswith("_")}
-    assert public - explained == {"kind"}
+    assert public - explained == {"kind"}, "Make it a property or a method, with a docstring."
 
 
 def test_no_method_of_a_result_escapes_these_tests():
@@ -67,7 +68,8 @@ def test_no_method_of_a_result_escapes_these_tests():
     results = [inspect.signature(function).return_annotation for function in functions]
     ours = [result for result in results if result and result.__module__.startswith("coursekit")]
     assert Report in ours
-    assert methods_of(*ours).keys() <= FUNCTIONS.keys()
+    escaped = methods_of(*ours).keys() - FUNCTIONS.keys()
+    assert not escaped, "Add the methods of this class to FUNCTIONS, in this file."
 
 
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "CoursekitError"])
@@ -77,9 +79,11 @@ def test_a_docstring_explains_the_arguments_and_the_result(name):
     explained = []
     for names, _ in arguments(parts.get("Args", "")):
         explained += names
-    assert parts["Summary"]
-    assert sorted(explained) == sorted(set(signature.parameters) - {"self"})
-    assert ("Returns" in parts) == (signature.return_annotation is not None)
+    taken = sorted(set(signature.parameters) - {"self"})
+    has_result = signature.return_annotation is not None
+    assert parts["Summary"], f"Open the docstring of {name} with a sentence, as in ck.lrt."
+    assert sorted(explained) == taken, f"Explain each of {taken} once under `Args:`, as in ck.lrt."
+    assert ("Returns" in parts) == has_result, "Write `Returns:` unless it is annotated `-> None`."
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

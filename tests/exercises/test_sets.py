@@ -24,11 +24,16 @@ from tests.sweeps import sampled
 
 PINS = Path(__file__).with_name("pins")
 PROJECT = "12c-project"  # Its students bring their own numbers.
-NEWER_THAN_EDITIONS = {"16-shrinkage"}
+# How many questions each set had before there were editions. Later ones have theirs from the start.
+OLDER_THAN_EDITIONS = json.loads((PINS / "older-than-editions.json").read_text(encoding="utf-8"))
 EXTRA_SETS = {
     *("04b-effects-and-regions", "12b-a-real-file", "revision-nominal", "revision-ordinal"),
     *("interpreting-a-fit", PROJECT),
 }
+MEND_THE_MARKING = (
+    "Where a guess or a slip passes, put @sharpened(part) under @question, or rule those numbers "
+    "out of a new question with draw.require. Where a slip is not named, add it to mistakes=."
+)
 
 
 @pytest.fixture(params=shipped_sets())
@@ -89,14 +94,16 @@ def test_every_variant_is_fair_and_is_the_one_that_was_released(questions, sampl
         for variant, problem in sample(enumerate(problems), 15):
             assert_fair(problem)
             found = list(faults(questions.name, question.number, problem))
-            assert not found, (question.seed, variant)
+            assert not found, f"{question.seed}, variant {variant}: {found}. {MEND_THE_MARKING}"
         different = len({repr(problem.prompt) for problem in problems})
-        assert different == 1 if questions.name == PROJECT else different >= 20, question.seed
+        is_varied = different == 1 if questions.name == PROJECT else different >= 20
+        assert is_varied, f"{question.seed} has {different} versions. Draw from wider ranges."
         drawn.append(f"{question.seed} {digest(' '.join(map(fingerprint, problems)))}")
     pins = PINS / f"{questions.name}.txt"
     pinned = pins.read_text(encoding="utf-8").splitlines() if pins.exists() else []
-    # A new question's line is added to the file. An old line must never change.
-    assert drawn == pinned, "\n".join([f"These are not the numbers in {pins.name}:", *drawn])
+    released, new = drawn[: len(pinned)], drawn[len(pinned) :]
+    assert released == pinned, "Released numbers must not change. Add a question at the end."
+    assert not new, "\n".join([f"Add this to {pins}:", *new])
 
 
 def test_each_lesson_has_a_set_and_the_course_has_80_questions():
@@ -112,13 +119,16 @@ def test_each_lesson_has_a_set_and_the_course_has_80_questions():
 def test_each_question_has_hints_working_and_explanations(questions):
     for question in questions.questions:
         problem = question.variant(0)
-        assert len(problem.hints) >= 2 and problem.working, question.seed
+        assert len(problem.hints) >= 2, f"Give {question.seed} at least two hints."
+        assert problem.working, f"Give {question.seed} its working."
         for part in problem.parts:
             if isinstance(part, Choice):
-                assert len(set(part.wrong.values())) == len(part.wrong) >= 2, question.seed
+                advice = f"Give {question.seed} two or more wrong options, each with its own reply."
+                assert len(set(part.wrong.values())) == len(part.wrong) >= 2, advice
                 assert part.answer not in part.wrong
             if isinstance(part, Function):
-                assert len(part.trials) >= 2 and part.extremes, question.seed
+                advice = f"Give {question.seed} at least two trials, and an extreme case."
+                assert len(part.trials) >= 2 and part.extremes, advice
 
 
 @pytest.mark.parametrize("student", sampled(["", "ab1234", "20260042", "zoë", "s-77"], 2))
@@ -172,6 +182,8 @@ def test_the_exercises_hold_no_answer(questions):
 
 def test_no_right_answer_has_changed_since_the_release(questions):
     noted = json.loads(draws_path(questions.key).read_text(encoding="utf-8"))
-    assert not any(each["corrected"] for each in noted.values())
-    is_older = questions.name not in NEWER_THAN_EDITIONS
-    assert all(each["pinned"] == is_older for each in noted.values())
+    corrected = [name for name, each in noted.items() if each["corrected"]]
+    restore = f"Run `git restore solutions/{questions.name}.draws.json`, and make the set again."
+    assert not corrected, f"Only a question that is not yet released may change. {restore}"
+    older = list(noted)[: OLDER_THAN_EDITIONS.get(questions.name, 0)]
+    assert [name for name, each in noted.items() if each["pinned"]] == older, restore

@@ -37,10 +37,11 @@ def has_code(path):
 
 
 def quotations(notebook):
+    """Sorted within each cell, since saving a notebook reorders its metadata."""
     return [
         (index, text, expression)
         for index, cell in enumerate(notebook.cells)
-        for text, expression in cell.metadata.get("quoted", {}).items()
+        for text, expression in sorted(cell.metadata.get("quoted", {}).items())
     ]
 
 

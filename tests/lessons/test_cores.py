@@ -18,6 +18,9 @@ from tests.lessons.course import LESSONS, PAGES, cores_in, for_each, markdown, r
 MOST_WORDS = [4100, 3200, 5000, 3300, 4000, 3300, 3700, 3700]
 MOST_WORDS += [3100, 3300, 3700, 3200, 4000, 4200, 4700, 3400]
 NUMBERED = re.compile(r"(?m)^## (\d+)\. .* \(\d+ min\)$")
+LIST_THE_MISTAKE = (
+    'add it to "mistakes", under "teaches", in the lesson section that puts it right.'
+)
 
 
 def parts(path):
@@ -103,7 +106,13 @@ def own_questions(path):
 def test_every_question_of_its_sets_is_listed_once(path):
     listed = Counter(seed for section in read_sections(path) for seed in section.questions)
     own = Counter({seed: count for seed, count in listed.items() if seed[:2].isdigit()})
-    assert own == Counter(question.seed for question in own_questions(path))
+    advice = f'In {path.name}, list each under "teaches", in the last section that it needs.'
+    assert own == Counter(question.seed for question in own_questions(path)), advice
+
+
+def mistakes_named_in(file):
+    titles = re.findall(r'Mistake\(\s*"([^"]+)"', file.read_text(encoding="utf-8"))
+    return {mistakes.Mistake(title, "").name for title in titles}
 
 
 @pytest.fixture(scope="module")
@@ -111,9 +120,7 @@ def known_mistakes():
     names = {each.name for each in vars(mistakes).values() if isinstance(each, mistakes.Mistake)}
     keys = [load_set(name).key for name in shipped_sets()]
     for path in [*keys, *Path(kinds.__file__).parent.rglob("*.py")]:
-        code = path.read_text(encoding="utf-8")
-        titles = re.findall(r'Mistake\(\s*"([^"]+)"', code)
-        names |= {mistakes.Mistake(title, "").name for title in titles}
+        names |= mistakes_named_in(path)
     for module in Path(mistakes.__file__).parent.glob("[!_]*.py"):
         found = vars(import_module(f"{mistakes.__name__}.{module.stem}")).values()
         names |= {each.name for each in found if isinstance(each, mistakes.Mistake)}
@@ -126,13 +133,25 @@ def test_the_mistakes_that_it_lists_exist(path, known_mistakes):
     if unknown := listed - known_mistakes:
         problems = [each.variant(v) for each in own_questions(path) for v in range(8)]
         unknown -= {slip.name for problem in problems for _, slip, _ in problem.mistaken()}
-    assert unknown == set()
+    assert not unknown, f'No mistake has these names. Correct them under "teaches" in {path.name}.'
 
 
-def test_every_mistake_of_the_subject_leads_to_a_section(known_mistakes):
+@pytest.fixture(scope="module")
+def untaught(known_mistakes):
     taught = {name for path in LESSONS for each in read_sections(path) for name in each.mistakes}
     of_any_subject = [it for it in vars(mistakes).values() if isinstance(it, mistakes.Mistake)]
-    assert known_mistakes - taught - {each.name for each in of_any_subject} == set()
+    return known_mistakes - taught - {each.name for each in of_any_subject}
+
+
+def test_every_mistake_of_the_subject_leads_to_a_section(untaught):
+    report(f"{name}: {LIST_THE_MISTAKE}" for name in sorted(untaught))
+
+
+@pytest.mark.parametrize("name", shipped_sets())
+def test_every_mistake_of_a_set_leads_to_a_section(name, untaught):
+    """The same for one set, so that `-k` with its name finds a new mistake."""
+    own = untaught & mistakes_named_in(load_set(name).key)
+    report(f"{mistake}: {LIST_THE_MISTAKE}" for mistake in sorted(own))
 
 
 @for_each(LESSONS)

@@ -70,6 +70,12 @@ def test_only_its_own_section_or_metadata_vouches_for_a_number():
     assert list(unheld_numbers(cells)) == [(1, ["0.25", "0.3"])]
 
 
+def test_quotations_keep_their_order_when_a_notebook_is_saved():
+    cell = new_markdown_cell(metadata={"quoted": {"28.6%": "wrong", "0.73": "largest"}})
+    typed = new_notebook(cells=[cell])
+    assert quotations(typed) == quotations(nbformat.reads(nbformat.writes(typed), as_version=4))
+
+
 def test_a_misquotation_and_a_stale_output_are_noticed(tmp_path):
     quoted = {"0.33": "x", "33%": "x", "0.34": "x", "-0.3": "x"}
     stale = printing("0.25\n")

@@ -72,9 +72,10 @@ def test_deck(real, visitor, path):
     assert count >= 15 + len(tasks_in(read_notebook(path)))
     assert len(PdfReader(deck.with_suffix(".pdf")).pages) == count
     assert page.locator(".notes:not(:empty)").count() == 0
-    assert b'class="notes"></aside>' not in (real.lecturer / "slides" / deck.name).read_bytes()
-    assert visitor.measure("overflowing") == []
-    assert visitor.measure("smallPrint") == []
+    unnoted = (real.lecturer / "slides" / deck.name).read_bytes().count(b'class="notes"></aside>')
+    assert not unnoted, 'Give each slide speaker\'s "notes", in the metadata of its first cell.'
+    assert visitor.measure("overflowing") == [], "Shorten these slides, or split them."
+    assert visitor.measure("smallPrint") == [], "Shorten these slides, or split them."
     assert page.locator(".explorer").count() == explorers_in(path, on_slides=True) > 0
     assert visitor.stuck_sliders() == []
 
