@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
+import scipy
 
 from coursekit.analysis.checks import check_fit
 from coursekit.derivations.arrays import Array
@@ -73,6 +73,8 @@ def _crossing(profile: Profile, height: float, start: float, step: float) -> flo
     starts_above = profile(start) > height
     for _ in range(100):
         if (profile(start + step) > height) != starts_above:
-            return brentq(lambda v: profile(v) - height, start, start + step, xtol=1e-9 * abs(step))
+            return scipy.optimize.brentq(
+                lambda v: profile(v) - height, start, start + step, xtol=1e-9 * abs(step)
+            )
         start, step = start + step, 1.5 * step
     raise too_close_to_call()

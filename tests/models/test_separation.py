@@ -5,7 +5,7 @@ from scipy.optimize import linprog
 
 import coursekit as ck
 from coursekit.models.fit import sample_of, solution_of
-from coursekit.models.solver import cone, maximum
+from coursekit.models.solver import maximum
 from tests.models.tables import (
     KINDS,
     SHARED,
@@ -14,7 +14,6 @@ from tests.models.tables import (
     fit,
     likelihood_of,
     random_table,
-    some_families,
 )
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -79,7 +78,7 @@ def test_one_rare_row_in_a_long_table_is_found(kind):
 
 @pytest.mark.parametrize("kind", [*SHARED, "partly free", "free continuation"])
 def test_a_regular_fit_does_not_run_the_linear_programme(kind, monkeypatch):
-    monkeypatch.setattr(cone, "linprog", lambda *_, **__: pytest.fail("it ran"))
+    monkeypatch.setattr("scipy.optimize.linprog", lambda *_, **__: pytest.fail("it ran"))
     for seed in range(10):
         assert not fit(kind, "y ~ x * g + z", random_table(seed, kind, 200)).separated
 
@@ -110,7 +109,7 @@ def constraints(model):
     return np.array(rows)
 
 
-@some_families
+@every_family
 def test_random_tables_agree_with_a_direct_search_for_each_coefficient(kind):
     verdicts = set()
     for seed in range(60 if kind in KINDS else 15):

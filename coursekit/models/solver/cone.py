@@ -8,8 +8,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-import scipy
-from scipy.optimize import linprog, lsq_linear, nnls
+import scipy  # It loads `optimize` on first use, which most fits never reach.
 
 from coursekit.derivations.arrays import Array, Codes, Mask
 from coursekit.errors import CoursekitError
@@ -47,7 +46,7 @@ class Cone:
         """The linear programme: maximise uphill·u over the cone, with each |u_j| ≤ 1."""
 
         def solve(A: Array) -> Array:
-            result = linprog(
+            result = scipy.optimize.linprog(
                 -uphill,
                 A_ub=-A,
                 b_ub=np.zeros(len(A)),
@@ -128,11 +127,13 @@ def nonnegative_fit(rows: Array, target: Array) -> Array:
     if not len(rows):
         return np.zeros(0)
     if not SOUND_NNLS:
-        fit = lsq_linear(rows.T, target, (0, np.inf), "bvls", tol=1e-14, max_iter=50 * len(rows))
+        fit = scipy.optimize.lsq_linear(
+            rows.T, target, (0, np.inf), "bvls", tol=1e-14, max_iter=50 * len(rows)
+        )
         if not fit.success:
             raise too_close_to_call()
         return np.where(fit.active_mask, 0.0, fit.x)
     try:
-        return np.asarray(nnls(rows.T, target, maxiter=50 * len(rows))[0])
+        return np.asarray(scipy.optimize.nnls(rows.T, target, maxiter=50 * len(rows))[0])
     except RuntimeError as error:
         raise too_close_to_call() from error
