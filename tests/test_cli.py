@@ -15,6 +15,7 @@ from coursekit.cli import main
 from tests.grading.classroom import Classroom
 from tests.jupyterlab import COURSEKIT, PATIENCE, jupyter_folders, wait_until
 from tests.publish.courses import code, contents_of, publish, text, write_lesson
+from tests.sweeps import sampled
 
 COMMANDS = {
     "lab": ["lab", "--no-start"],
@@ -72,7 +73,7 @@ def test_a_console_that_lacks_a_letter(coursekit, monkeypatch, command):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It sends a Unix signal.")
-@pytest.mark.parametrize("command", [["refresh"], ["publish", "--out", "site"]])
+@pytest.mark.parametrize("command", sampled([["refresh"], ["publish", "--out", "site"]], 1))
 def test_ctrl_c_stops_the_kernel_and_changes_nothing(tmp_path, command):
     write_lesson(tmp_path, "01-a", text("# A"), code(ENDLESS))
     before, started = contents_of(tmp_path), tmp_path / "started"

@@ -10,7 +10,7 @@ from coursekit.derivations.links import CLOGLOG, Link
 from coursekit.models.families.ordinal import Ordinal
 from coursekit.models.fit import solution_of
 from tests.analysis.examples import repeated, simulated
-from tests.models.tables import as_printed, every_family, fit, random_table, some_families
+from tests.models.tables import as_printed, every_family, fit, random_table
 from tests.sweeps import sampled
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -345,7 +345,7 @@ def test_the_cases_that_matter_are_refitted():
         assert_allclose(result.dfbetas.loc[row], np.ravel(pulls), atol=1e-6)
 
 
-@some_families
+@every_family
 def test_every_case_that_keeps_an_estimate_finite_is_found(kind):
     table = random_table(2, kind, 30)
     rare = pd.DataFrame({"x": 0.0, "g": "rare", "y": [0, 0, 0, 0, table["y"].max()]})

@@ -82,6 +82,7 @@ def test_the_kernel_is_this_python(lab):
 
 
 @pytest.mark.browser
+@pytest.mark.weekly
 def test_a_fresh_copy_shows_its_pictures_and_folds_its_answers(lab):
     lab.open("notebooks/02-softmax.ipynb")
     picture = lab.notebook.locator(".jp-OutputArea img").first
@@ -128,6 +129,7 @@ def test_a_saved_lesson_shows_its_pictures_on_the_second_day(lab):
 
 
 @pytest.mark.browser
+@pytest.mark.weekly
 def test_a_page_that_was_only_autosaved_is_upgraded(lab, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
     name, work = "notebooks/00-contents.ipynb", tmp_path / "work"
@@ -144,6 +146,7 @@ def test_a_page_that_was_only_autosaved_is_upgraded(lab, tmp_path, monkeypatch):
 
 @pytest.mark.browser
 @pytest.mark.skipif(os.name == "nt", reason="The line that it types is for a Unix shell.")
+@pytest.mark.weekly
 def test_the_contents_pages_command_works_in_jupyterlabs_terminal(lab):
     contents = (lab.folder / "notebooks/00-contents.ipynb").read_text(encoding="utf-8")
     (command,) = re.findall(r"`(coursekit lab .*?)`", contents)

@@ -98,6 +98,7 @@ def test_the_extension_does_not_load_the_library():
 
 
 @pytest.mark.browser
+@pytest.mark.weekly
 def test_run_all_with_no_kernel(page, tmp_path):
     count_outputs = f"{CURRENT}.context.model.toJSON().cells.flatMap(c => c.outputs ?? []).length"
     with running_lab(page, tmp_path) as lab:

@@ -48,6 +48,7 @@ def test_answer_wrongly_read_the_diagnosis_answer_rightly_save_and_grade(lab, tm
 
 
 @pytest.mark.browser
+@pytest.mark.weekly
 def test_resume_a_half_done_set_and_run_all_over_an_unfinished_cell(lab, tmp_path):
     def graded():
         coursekit("grade", lab.save(), "--out", tmp_path / "marks")

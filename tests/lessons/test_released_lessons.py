@@ -12,10 +12,16 @@ CELLS = {
     for release in sorted(Path(__file__).parent.glob("release-*.json"))
     for lesson, cells in json.loads(release.read_text(encoding="utf-8")).items()
 }
+# Between them, these lessons' simulations take longer than all the rest.
+SIMULATING = ("08-choosing-a-model", "11-separation")
+LESSONS = [
+    pytest.param(lesson, marks=pytest.mark.weekly if lesson.endswith(SIMULATING) else [])
+    for lesson in CELLS
+]
 
 
 @pytest.mark.filterwarnings("error", "ignore:FigureCanvasAgg is non-interactive")
-@pytest.mark.parametrize("lesson", CELLS)
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_every_cell_runs(lesson, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")

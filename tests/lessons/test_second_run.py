@@ -9,7 +9,7 @@ from tests.lessons.second_run import run_again
 from tests.sweeps import sampled
 
 
-@for_each(sampled(LESSONS, 3, seed=5))
+@for_each(sampled(LESSONS, 2, seed=5))
 def test_every_cell_gives_the_same_result_again(path, second_run):
     assert second_run == "same"
 

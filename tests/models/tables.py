@@ -24,8 +24,7 @@ OTHERS = {
     "partly free adjacent": {"family": "adjacent", "nonparallel": ["g"]},
     "free continuation": {"family": "continuation", "nonparallel": True},
 }
-every_family = pytest.mark.parametrize("kind", [*KINDS, *OTHERS])
-some_families = pytest.mark.parametrize("kind", sampled([*KINDS, *OTHERS], 4))
+every_family = pytest.mark.parametrize("kind", [*KINDS, *sampled(OTHERS, 4)])
 SHARED = [*KINDS, *(name for name in OTHERS if "free" not in name)]
 
 

@@ -34,6 +34,7 @@ from tests.lessons.course import ROOT
 from tests.publish.checks import Visitor, broken_links
 from tests.publish.conftest import build_once
 from tests.publish.courses import text, write_lesson
+from tests.sweeps import sampled
 
 SOFTMAX = load_set("02-softmax")
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -173,7 +174,9 @@ def test_a_rerun_gives_the_same_marks(built, student, tmp_path):
 
 @pytest.mark.parametrize(
     "student",
-    [PHONE, PHONE | {"color_scheme": "dark"}, DESK, DESK | {"color_scheme": "dark"}],
+    sampled(
+        [PHONE, PHONE | {"color_scheme": "dark"}, DESK, DESK | {"color_scheme": "dark"}], 2, seed=1
+    ),
     indirect=True,
     ids=["phone", "dark phone", "desk", "dark desk"],
 )

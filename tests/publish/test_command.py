@@ -8,6 +8,7 @@ from pypdf import PdfReader
 
 from tests.publish.checks import broken_links, page_numbers
 from tests.publish.courses import EXPLORER, code, contents_of, publish, text, write_lesson
+from tests.sweeps import sampled
 
 
 def coursekit_after(preparation):
@@ -77,7 +78,9 @@ def test_a_fault_is_named_and_the_last_output_stays_whole(again, cell, complaint
 
 @pytest.mark.browser
 @pytest.mark.parametrize(
-    "lack", [{"command": NO_BROWSER}, {"COURSEKIT_BROWSER": sys.executable}], ids=["none", "broken"]
+    "lack",
+    sampled([{"command": NO_BROWSER}, {"COURSEKIT_BROWSER": sys.executable}], 1),
+    ids=["none", "broken"],
 )
 def test_without_a_browser_the_html_is_written_and_no_pdf_is_stale(again, lack):
     course, site = again

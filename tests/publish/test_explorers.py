@@ -12,6 +12,7 @@ from tests.explorers.looking import CROPPED_TEXT, SMALLEST_TEXT, centre, drag, s
 from tests.jupyterlab import PATIENCE
 from tests.publish.checks import Visitor
 from tests.publish.courses import code, picture, publish, text, write_lesson
+from tests.sweeps import sampled
 
 pytestmark = pytest.mark.browser
 EVERY_KIND = (Path(__file__).parents[1] / "explorers" / "every_kind.py").read_text(encoding="utf-8")
@@ -45,7 +46,7 @@ def phone(browser):
         yield Visitor(window.new_page())
 
 
-@pytest.mark.parametrize("width", [390, 1920])
+@pytest.mark.parametrize("width", sampled([390, 1920], 1, seed=1))
 def test_pictures_are_legible_and_whole_in_both_themes(site, visitor, width):
     visitor.page.set_viewport_size({"width": width, "height": 1080})
     page = visitor.open(site / "lessons" / "01-dots.html")

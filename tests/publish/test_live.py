@@ -21,6 +21,7 @@ def turn(page, key):
     page.wait_for_function(f"{position} !== {before}")
 
 
+@pytest.mark.weekly
 def test_a_lesson_presents_from_the_keyboard_with_a_working_slider(lab):
     page = lab.page
     lab.open(LESSON)

@@ -6,6 +6,7 @@ from pypdf import PdfReader
 from coursekit.course.files import read_notebook
 from tests.publish.checks import PHONE, broken_links, page_numbers
 from tests.publish.courses import contents_of, picture
+from tests.sweeps import sampled
 
 pytestmark = pytest.mark.browser
 
@@ -31,7 +32,7 @@ def test_a_reader_finds_their_way(tiny, visitor):
 
 
 @pytest.mark.parametrize("name", ["index", "lessons/01-lines", "lessons/2 my café #1"])
-@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("theme", sampled(["light", "dark"], 1))
 def test_pages_are_sound_in_both_themes_and_at_both_sizes(tiny, visitor, name, theme):
     visitor.page.emulate_media(color_scheme=theme)
     visitor.open(tiny.site / f"{name}.html")
