@@ -45,8 +45,9 @@ def serve(folder: Path, first_page: Path | None, port: int, browser: bool) -> No
     signal.signal(signal.SIGINT, signal.default_int_handler)  # Jupyter stops its own kernels.
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
     server.kernel_spec_manager.kernel_dirs = KERNEL_FOLDERS
-    # The extension does this too, unless the user's own Jupyter settings switch it off.
-    server.contents_manager.register_pre_save_hook(before_saving)
+    extension = server.extension_manager.extensions.get("coursekit_jupyter")
+    if not (extension and extension.enabled):  # switched off in the user's own Jupyter settings
+        server.contents_manager.register_pre_save_hook(before_saving)
     identity = server.identity_provider
     if not identity.auth_enabled:  # switched off in the user's own Jupyter settings
         identity.token, identity.token_generated = secrets.token_hex(24), True
